@@ -1,0 +1,7 @@
+"""A user's file becomes standard review rows."""
+
+from graphaspect.readers.inputs import Input, expand
+from graphaspect.readers.options import Reading, ReadOptions
+from graphaspect.readers.reading import read
+
+__all__ = ["Input", "ReadOptions", "Reading", "expand", "read"]

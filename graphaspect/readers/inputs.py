@@ -1,0 +1,85 @@
+"""What a user may name as input: files, folders, patterns, standard input and tables in memory."""
+
+import glob
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from graphaspect.errors import GraphAspectError, UsageError
+
+SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".dat"}
+SUFFIXES |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+
+
+@dataclass(frozen=True)
+class Input:
+    """A file (`path`), a table in memory (`data`), or standard input (neither)."""
+
+    name: str
+    path: Path | None = None
+    data: Any = None
+
+    @property
+    def default_item(self) -> str:
+        if self.path is None:
+            return "reviews"
+        path = _uncompressed(self.path)
+        return path.stem if path.suffix.lower() in SUFFIXES else path.name
+
+
+def expand(inputs: Any) -> list[Input]:
+    """Each file or table that `inputs` stands for, in a fixed order."""
+    if isinstance(inputs, str | os.PathLike):
+        return [Input("standard input")] if inputs == "-" else [Input(str(path), path) for path in _files(inputs)]
+    if _is_table(inputs) or isinstance(inputs, Mapping):
+        return [Input("the table", data=inputs)]
+    if not isinstance(inputs, Iterable) or isinstance(inputs, bytes):
+        raise UsageError(f"Can't read reviews from {type(inputs).__name__}. Pass paths, a DataFrame or dicts.")
+    members = iter(inputs)
+    first = next(members, None)
+    if first is None:
+        raise UsageError("There is nothing to read. Pass at least one file or review.")
+    if isinstance(first, Mapping) and not is_columns(first):
+        rows = inputs if members is not inputs else chain([first], members)
+        return [Input("the list of reviews", data=rows)]
+    return [found for member in chain([first], members) for found in expand(member)]
+
+
+def is_columns(data: Mapping[Any, Any]) -> bool:
+    """Whether a dict holds a sequence for each column, as against one review's values."""
+    values = data.values()
+    return bool(data) and all(hasattr(value, "__len__") and not isinstance(value, str | Mapping) for value in values)
+
+
+def _is_table(data: Any) -> bool:
+    return hasattr(data, "__arrow_c_stream__") or hasattr(data, "columns")
+
+
+def _uncompressed(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def _files(name: str | os.PathLike[str]) -> list[Path]:
+    path = Path(name).expanduser()
+    if path.is_dir():
+        if found := sorted(_files_under(path)):
+            return found
+        raise GraphAspectError(f"The folder {name} holds no CSV, JSON, Parquet or Excel file.")
+    if path.exists():
+        return [path]
+    if matches := sorted(glob.glob(str(path), recursive=True)):  # noqa: PTH207 (Path.glob takes no absolute pattern)
+        return [Path(match) for match in matches if Path(match).is_file()] or _files(matches[0])
+    raise GraphAspectError(f"There is no file {name}. Check its name and folder.")
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    for path in folder.iterdir():
+        if path.name.startswith((".", "~$", "__MACOSX")):  # hidden files, and Excel's locks
+            continue
+        if path.is_dir():
+            yield from _files_under(path)
+        elif _uncompressed(path).suffix.lower() in SUFFIXES:
+            yield path
