@@ -1,0 +1,78 @@
+"""64-bit keys of words and word sequences. They depend on content alone, so every shard and machine agrees on them."""
+
+from hashlib import blake2b
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphaspect.kernel import kernel
+
+Keys = NDArray[np.int64]
+Ints = NDArray[np.int32]
+
+
+def key_of(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "little", signed=True)
+
+
+@kernel()
+def chain(key: int, following: int) -> int:
+    """The key of a sequence that is one key longer."""
+    mixed = (key ^ (key >> 29)) * 0x2545F4914F6CDD1D + following
+    return mixed ^ (mixed >> 32)
+
+
+@kernel()
+def slot_of(key: int, slots: Ints, keys: Keys) -> int:
+    """Where an open-addressing table holds this key's index, or else the free slot (-1) where it belongs."""
+    mask = len(slots) - 1
+    slot = (key * 0x2545F4914F6CDD1D >> 32) & mask
+    while slots[slot] >= 0 and keys[slots[slot]] != key:
+        slot = (slot + 1) & mask
+    return slot
+
+
+@kernel()
+def _intern(keys: Keys, slots: Ints, distinct: Keys, indices: Ints, start: int, count: int) -> tuple[int, int]:
+    """Number keys from `start` on, until they run out or the table is half full."""
+    for index in range(count):
+        slots[slot_of(distinct[index], slots, distinct)] = index
+    for position in range(start, len(keys)):
+        slot = slot_of(keys[position], slots, distinct)
+        if slots[slot] < 0:
+            if 2 * count >= len(slots):
+                return position, count
+            slots[slot] = count
+            distinct[count] = keys[position]
+            count += 1
+        indices[position] = slots[slot]
+    return len(keys), count
+
+
+@kernel()
+def _find(wanted: Keys, slots: Ints, keys: Keys, found: Ints) -> None:
+    for position in range(len(wanted)):
+        found[position] = slots[slot_of(wanted[position], slots, keys)]
+
+
+class KeyIndex:
+    """The distinct ones among some keys, numbered in order of first appearance."""
+
+    def __init__(self, keys: Keys) -> None:
+        keys = np.require(keys, np.int64, "CW")
+        distinct = np.empty(len(keys), np.int64)
+        self.indices = np.empty(len(keys), np.int32)
+        self.slots = np.full(16, -1, np.int32)
+        size = 1 << max(4, (len(keys) // 8).bit_length())
+        done = count = 0
+        while done < len(keys):
+            self.slots = np.full(size, -1, np.int32)
+            done, count = _intern(keys, self.slots, distinct, self.indices, done, count)
+            size *= 4
+        self.keys = distinct[:count].copy()
+
+    def find(self, wanted: Keys) -> Ints:
+        """Each wanted key's number, or -1."""
+        found = np.empty(len(wanted), np.int32)
+        _find(np.require(wanted, np.int64, "CW"), self.slots, self.keys, found)
+        return found
