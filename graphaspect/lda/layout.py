@@ -1,0 +1,81 @@
+"""Lays a shard's sentences side by side, so that the sampler takes a token from LANES of them at each step."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphaspect.lda.lanes import LANES
+
+BLOCK_WINDOWS = 4096  # few enough for their topic counts to stay in the cache
+
+
+@dataclass(frozen=True)
+class Documents:
+    """A shard of reviews, reduced to the words that topics are made of."""
+
+    review_ids: NDArray[np.int64]
+    review_starts: NDArray[np.integer]  # each review's first sentence, and the end
+    sentence_starts: NDArray[np.integer]  # each sentence's first token, and the end
+    tokens: NDArray[np.integer]  # indexes into `keys`
+    keys: NDArray[np.int64]  # distinct stem keys
+
+
+class Layout(NamedTuple):
+    """Blocks of reviews, each cut into batches of LANES sentences of like length, no two of which share a window.
+
+    A lane without a sentence points at a spare sentence and spare windows, past the real ones.
+    """
+
+    block_starts: NDArray[np.int64]  # each block's first batch, and the end
+    batch_starts: NDArray[np.int64]  # each batch's first row of `words`, and the end
+    words: NDArray[np.uint32]  # [step, lane]: 1 + the index of the key, or 0 past the end of a sentence
+    sentences: NDArray[np.uint32]  # [batch, lane]
+    first_windows: NDArray[np.uint32]  # [batch, lane], counted from the start of the block
+    streams: NDArray[np.uint32]  # [batch, lane]: random streams, keyed on the review and the position in it
+    sentence_count: int
+    window_count: int  # in the largest block
+
+
+def lay_out(documents: Documents, window: int) -> Layout:
+    lengths = np.diff(documents.sentence_starts)
+    reviews = np.repeat(np.arange(len(documents.review_ids)), np.diff(documents.review_starts))
+    positions = np.arange(len(lengths)) - documents.review_starts[reviews]
+    windows = np.arange(len(lengths)) + reviews * (window - 1)
+    blocks, windows_before = np.divmod(windows - positions, BLOCK_WINDOWS)
+    first_windows = windows_before + positions
+    window_count = int(first_windows.max(initial=0)) + window
+
+    # Sentences whose positions agree modulo the window size share no window.
+    groups = blocks * window + positions % window
+    order = np.lexsort((-lengths, groups))
+    order = order[lengths[order] > 0]
+    sizes = np.bincount(groups[order])
+    ends = np.repeat(np.cumsum(sizes), -sizes % LANES)
+    sentences = np.insert(order, ends, len(lengths)).reshape(-1, LANES)
+    batch_starts = np.append(0, np.cumsum(lengths[sentences[:, 0]], dtype=np.int64))
+    block_starts = np.flatnonzero(np.diff(blocks[sentences[:, 0]], prepend=-1, append=-1))
+
+    first_slots = np.zeros(len(lengths) + 1, np.int64)
+    first_slots[sentences] = batch_starts[:-1, None] * LANES + np.arange(LANES)
+    slots = np.repeat(first_slots[:-1] - documents.sentence_starts[:-1].astype(np.int64) * LANES, lengths)
+    words = np.zeros((batch_starts[-1], LANES), np.uint32)
+    words.ravel()[slots + np.arange(len(slots)) * LANES] = documents.tokens + 1
+
+    return Layout(
+        block_starts,
+        batch_starts,
+        words,
+        sentences.astype(np.uint32),
+        np.append(first_windows, window_count)[sentences].astype(np.uint32),
+        np.append(_stream_keys(documents.review_ids[reviews], positions), 0)[sentences].astype(np.uint32),
+        len(lengths),
+        window_count,
+    )
+
+
+def _stream_keys(review_ids: NDArray[np.int64], positions: NDArray[np.int64]) -> NDArray[np.int64]:
+    odd = np.uint64(0x9E3779B97F4A7C15)
+    keys = (review_ids.astype(np.uint64) * odd + positions.astype(np.uint64)) * odd
+    return (keys >> np.uint64(32)).astype(np.int64)
