@@ -1,0 +1,121 @@
+"""The rankers' binary features. Each is named by a 64-bit key, so that shards agree without a shared table."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphaspect.kernel import kernel
+from graphaspect.text import NEGATION, Parsed
+from graphaspect.text.keys import Ints, KeyIndex, Keys, chain
+from graphaspect.text.phrases import Phrases
+
+NEGATION_REACH = 5  # words, stop words included
+BUCKET_EDGES = (0.1, 0.5)
+TOPIC_BITS = 8  # an opinion feature's key ends in its topic
+
+
+@dataclass(frozen=True)
+class Features:
+    """Review r has the features keys[indices[starts[r]:starts[r + 1]]], each once."""
+
+    starts: NDArray[np.int64]
+    indices: Ints
+    keys: Keys
+
+    @property
+    def counts(self) -> NDArray[np.int64]:
+        """How many features each review has."""
+        return np.diff(self.starts)
+
+    def within(self, vocabulary: KeyIndex) -> "Features":
+        """The features that are in the vocabulary, numbered as there."""
+        return _renumbered(self.starts, self.indices, vocabulary.find(self.keys), vocabulary.keys)
+
+
+def opinion_features(text: Parsed, lexicon: Phrases, shares: NDArray[np.floating]) -> Features:
+    """Opinion word × negated × topic × bucket of the sentence's share of that topic; `shares` is [sentence, topic]."""
+    matches = lexicon.match(text)
+    opinions = np.flatnonzero(matches >= 0)
+    sentences = np.searchsorted(text.sentence_bounds, opinions, "right") - 1
+    negations = np.append(-1, np.flatnonzero(text.flags[text.tokens] & NEGATION))
+    last_negation = negations[np.searchsorted(negations, opinions) - 1]
+    negated = last_negation >= np.maximum(opinions - NEGATION_REACH, text.sentence_bounds[sentences])
+
+    low, high = np.array(BUCKET_EDGES, shares.dtype)
+    buckets = (shares >= low).astype(np.int8) + (shares > high)
+    words = matches[opinions].astype(np.int64) * 2 + negated
+    topics = np.arange(shares.shape[1])
+    keys = (words[:, None] * 3 + buckets[sentences]) << TOPIC_BITS | topics
+    return _distinct(np.searchsorted(sentences, text.review_bounds) * len(topics), keys.ravel())
+
+
+def topics_of(opinion_keys: Keys) -> Keys:
+    return opinion_keys & ((1 << TOPIC_BITS) - 1)
+
+
+def ngram_features(text: Parsed) -> Features:
+    """Every run of one to three words within a sentence."""
+    lengths = np.diff(text.sentence_bounds)
+    sizes = sum(np.maximum(lengths - extra, 0) for extra in range(3))
+    ends = np.append(0, np.cumsum(sizes, dtype=np.int64))
+    keys = np.empty(ends[-1], np.int64)
+    _ngrams(text.spelling_keys[text.tokens], text.sentence_bounds, keys)
+    return _distinct(ends[text.review_bounds], keys)
+
+
+def common_keys(shards: Iterable[Features], least: int) -> Keys:
+    """The features that at least this many reviews have, in order."""
+    copies = (np.repeat(s.keys, np.minimum(np.bincount(s.indices, minlength=len(s.keys)), least)) for s in shards)
+    keys = np.concatenate([np.empty(0, np.int64), *copies])
+    keys.sort()
+    firsts, lasts = keys[: max(0, len(keys) - least + 1)], keys[least - 1 :]
+    common = firsts == lasts
+    common[1:] &= firsts[1:] != firsts[:-1]
+    return firsts[common]
+
+
+def stack(shards: Sequence[Features]) -> Features:
+    """One after another; they must be numbered within the same vocabulary."""
+    starts = np.append(0, np.cumsum(np.concatenate([shard.counts for shard in shards])))
+    return Features(starts, np.concatenate([shard.indices for shard in shards]), shards[0].keys)
+
+
+def _distinct(starts: NDArray[np.int64], keys: Keys) -> Features:
+    index = KeyIndex(keys)
+    return _renumbered(starts, index.indices, np.arange(len(index.keys), dtype=np.int32), index.keys)
+
+
+def _renumbered(starts: NDArray[np.int64], indices: Ints, numbers: Ints, keys: Keys) -> Features:
+    new_starts, new_indices = np.zeros_like(starts), np.empty_like(indices)
+    _renumber(starts, indices, numbers, np.full(len(numbers), -1, np.int32), new_starts, new_indices)
+    return Features(new_starts, new_indices[: new_starts[-1]].copy(), keys)
+
+
+@kernel()
+def _renumber(
+    starts: Keys, indices: Ints, numbers: Ints, last_review: Ints, new_starts: Keys, new_indices: Ints
+) -> None:
+    """Leave out repeats within a review, and features whose new number is -1."""
+    count = 0
+    for review in range(len(starts) - 1):
+        for entry in range(starts[review], starts[review + 1]):
+            index = indices[entry]
+            new_indices[count] = numbers[index]
+            count += (last_review[index] != review) & (numbers[index] >= 0)
+            last_review[index] = review
+        new_starts[review + 1] = count
+
+
+@kernel()
+def _ngrams(words: Keys, sentence_bounds: Ints, keys: Keys) -> None:
+    count = 0
+    for sentence in range(len(sentence_bounds) - 1):
+        end = sentence_bounds[sentence + 1]
+        for start in range(sentence_bounds[sentence], end):
+            keys[count] = words[start]
+            count += 1
+            for following in range(start + 1, min(start + 3, end)):
+                keys[count] = chain(keys[count - 1], words[following])
+                count += 1
