@@ -34,7 +34,7 @@ def expand(inputs: Any) -> list[Input]:
     """Each file or table that `inputs` stands for, in a fixed order."""
     if isinstance(inputs, str | os.PathLike):
         return [Input("standard input")] if inputs == "-" else [Input(str(path), path) for path in _files(inputs)]
-    if _is_table(inputs) or isinstance(inputs, Mapping):
+    if is_table(inputs) or isinstance(inputs, Mapping):
         return [Input("the table", data=inputs)]
     if not isinstance(inputs, Iterable) or isinstance(inputs, bytes):
         raise UsageError(f"Can't read reviews from {type(inputs).__name__}. Pass paths, a DataFrame or dicts.")
@@ -54,7 +54,7 @@ def is_columns(data: Mapping[Any, Any]) -> bool:
     return bool(data) and all(hasattr(value, "__len__") and not isinstance(value, str | Mapping) for value in values)
 
 
-def _is_table(data: Any) -> bool:
+def is_table(data: Any) -> bool:
     return hasattr(data, "__arrow_c_stream__") or hasattr(data, "columns")
 
 

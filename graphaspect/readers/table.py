@@ -1,0 +1,57 @@
+"""Any input, whatever its format, as named columns of text that DuckDB can scan."""
+
+import glob
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+SAMPLE_ROWS = 1000
+MAX_CHARACTERS = 1_000_000
+MAX_NESTING = 32
+MAX_COLUMNS = 5000
+
+
+@dataclass
+class Table:
+    sample: dict[str, list[str]]  # each column's first cells, stripped, with "" for blank
+    select: Callable[[Sequence[str]], str]  # the query for these columns, as text, named c0, c1...
+    sparse: bool = False  # rows name their own keys, so another batch may have a few more or fewer
+    skipped: dict[str, int] = field(default_factory=dict)  # rows that the query leaves out, by reason
+
+
+@dataclass
+class Workspace:
+    """What reading one input needs and gathers."""
+
+    name: str
+    folder: Path
+    scratch: DuckDBPyConnection  # for statements that may fail, which would abort the caller's transaction
+    notes: list[str] = field(default_factory=list)
+
+    def new_file(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.folder), "rows")
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
+
+
+def file_arguments(path: Path) -> str:
+    """Arguments that make DuckDB read just this file, even with brackets or `=` in its path."""
+    return f"{literal(glob.escape(str(path.resolve())))}, hive_partitioning = false"
+
+
+def aliased(expressions: Sequence[str]) -> str:
+    return ", ".join(f"{expression} AS c{place}" for place, expression in enumerate(expressions))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shown(value: str) -> str:
+    """A user's value as a message may quote it: short, and with no control characters."""
+    return repr(value if len(value) <= 60 else value[:57] + "...")
