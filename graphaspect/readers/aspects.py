@@ -36,10 +36,10 @@ def _words(column: str) -> list[str]:
 def _aspect(column: str, values: Values) -> list[str] | None:
     words = _undecorated(column)
     if words is None:
-        words = _words(column)
+        words = [word for word in _words(column) if word != "review"]
         is_aspect = key("".join(words)) in listed("aspects") and values.are_ratings(10)
         return words if is_aspect and all(number <= 10 and not number * 2 % 1 for number in values.numbers) else None
-    is_plain = spelled(column)[0] == "rating" and not is_decoy(" ".join(words))
+    is_plain = spelled(column)[0] == "rating" and listed("tallies").isdisjoint(words)
     if all(word.isdigit() or fold(word) in listed("whole") | listed("thing") for word in words):
         return None
     if not values.filled:
@@ -66,6 +66,8 @@ def _undecorated(column: str) -> list[str] | None:
     after = [word for word in words[places[0] :] if fold(word) not in marks]
     while after and after[0] in listed("fillers") | {"for"}:
         after.pop(0)
+    if len(after) > 1 and re.search(r"(?i)[./]value$", column):
+        after.pop()
     before = [word for word in words[: places[0]] if word not in ("review", "reviews", "detailed", "sub")]
     return (
         before if before and after in ([], ["value"]) and "." not in column and "/" not in column else after or before

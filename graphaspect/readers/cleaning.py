@@ -30,10 +30,8 @@ SWAPS = {"\r": "\n", "\v": "\n", "\0": "", "\xa0": " ", "\u2028": "\n", "\u200b"
 def label(cell: str) -> str | None:
     """An id or a name."""
     cell = cell.strip()
-    if not (cell.isascii() and cell.isprintable()):
-        cell = " ".join(_characters(cell).split())
-    if "&" in cell:
-        cell = _unescaped(cell)
+    if "&" in cell or not (cell.isascii() and cell.isprintable()):
+        cell = " ".join(_characters(_unescaped(cell)).split())
     if cell.endswith(".0") and WHOLE_NUMBER.fullmatch(cell):  # a column of ids with a gap in it is saved as floats
         return cell[:-2]
     return None if cell in MISSING else cell

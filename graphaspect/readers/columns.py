@@ -8,7 +8,7 @@ from graphaspect.readers import dates
 from graphaspect.readers.aspects import aspect_columns, aspect_field
 from graphaspect.readers.judging import Values
 from graphaspect.readers.table import Table, Workspace, shown
-from graphaspect.readers.vocabulary import is_decoy, key, ranks, spelled
+from graphaspect.readers.vocabulary import is_decoy, key, listed, ranks, spelled
 
 FIELDS = ("id", "item", "item_name", "author", "date", "edited", "title", "text", "pros", "cons", "rating")
 # Fields claim columns in this order: `title` and `name` go to the item only where their values say so.
@@ -26,7 +26,7 @@ def find_column(name: str, table: Table, space: Workspace) -> str:
     raise UsageError(f"{space.name} has no column {shown(name)}. Its columns are: {_listing(table.sample)}.")
 
 
-def chosen_columns(columns: Mapping[str, str], table: Table, space: Workspace) -> dict[str, str]:
+def _chosen_columns(columns: Mapping[str, str], table: Table, space: Workspace) -> dict[str, str]:
     """The user's --column choices, checked."""
     chosen = {}
     for given, name in columns.items():
@@ -41,9 +41,10 @@ def chosen_columns(columns: Mapping[str, str], table: Table, space: Workspace) -
 
 
 def map_columns(
-    table: Table, chosen: Mapping[str, str], earlier: Mapping[str, str], layout: Mapping[str, Any], space: Workspace
+    table: Table, given: Mapping[str, str], earlier: Mapping[str, str], layout: Mapping[str, Any], space: Workspace
 ) -> dict[str, str]:
     """Field to column: the user's choices, then the source's earlier ones, its layout's, and our own judgement."""
+    chosen = _chosen_columns(given, table, space)
     judge = _Judge(table, space)
     judge.mapping = dict(chosen)
     by_key = {key(column): column for column in reversed(table.sample)}
@@ -52,8 +53,8 @@ def map_columns(
         judge.adopt(
             [(field, next((by_key[key(name)] for name in names if key(name) in by_key), None if names else ""))]
         )
-    plain = {"_".join(spelled(column)): column for column in table.sample}
-    if all(name in FIELDS or name.startswith("rating_") for name in plain):
+    plain = {"_".join(spelled(column)): column for column in table.named}
+    if len(plain) == len(table.named) and all(name in FIELDS or name.startswith("rating_") for name in plain):
         judge.adopt((name, column) for name, column in plain.items() if name in FIELDS)
     for field in CLAIMS:
         if field not in judge.mapping:
@@ -61,6 +62,7 @@ def map_columns(
     judge.fall_back()
     judge.adopt(aspect_columns(judge.unclaimed(), judge.item()).items())
     judge.check(chosen)
+    judge.explain_gaps()
     return dict(sorted(judge.mapping.items(), key=lambda pair: (*FIELDS, pair[0]).index(pair[0])))
 
 
@@ -105,35 +107,42 @@ class _Judge:
             return (2, rank) if key(column) == key(field) or (field == "text" and rank < 3) else None
         match field:
             case "text":
-                fits = values.are_prose() if rank >= 3 else values.are_words() and not values.are_ratings(10)
+                if rank < 3:
+                    fits = values.are_words() and not values.are_ratings(10)
+                else:
+                    fits = values.are_prose() and not values.follow(self.item())
                 return (not values.are_prose() and rank > 0, rank) if fits or key(column) == "text" else None
             case "pros" | "cons":
                 fits = values.are_prose() if rank else values.are_words()
             case "title":
                 fits = values.are_words()
             case "rating":
-                fits = values.are_ratings() and not values.are_averages(self.item())
+                fits = values.are_ratings() or (rank < 2 and values.are_thumbs())
+                fits = fits and not values.are_averages(self.item())
                 return (values.follow(self.item()), rank) if fits else None
             case "date" | "edited":
                 fits = values.are_dates() and (field == "edited" or "edited" not in ranks(column))
             case "id":
                 fits = values.are_labels() and not values.repeat()
             case "item_name":
+                if key(column) in ("location", "place") and values.are_homes():
+                    return None
                 fits = values.are_labels() and (rank < GUESSED_ITEM_NAME or self.names_item(column, values))
             case _:
                 fits = values.are_labels()
         return (0, rank) if fits else None
 
     def names_item(self, column: str, values: Values) -> bool:
-        """Whether `title`, `name` or `location` is the item's, and not the headline, the author or the author's home."""
+        """Whether `title`, `name` or `location` is the item's, and not a headline, an author or an author's home."""
         item = self.values.get(self.mapping.get("item", ""))
         if key(column) == "location":
-            return not item and values.repeat() and len(values.filled) == len(values.cells) and not values.are_homes()
+            return not item and values.repeat() and len(values.filled) == len(values.cells)
         if item and item.distinct < len(item.filled):
             return values.follow(item) and values.distinct * 2 > item.distinct
         other_use = "title" if "title" in ranks(column) else "author"
         rivals = [ranks(other).get(other_use, 9) for other in self.values if other != column]
-        return values.repeat() or min(rivals, default=9) < ranks(column).get(other_use, 0)
+        is_spare = min(rivals, default=9) < ranks(column).get(other_use, 0)
+        return not values.are_verdicts() and (values.repeat() or (is_spare and values.distinct < len(values.filled)))
 
     def settle(self, field: str, columns: list[str]) -> None:
         """Take one of the equally likely columns if it makes no odds which, and otherwise ask."""
@@ -159,34 +168,44 @@ class _Judge:
             return same_items or (field == "item_name" and bool(self.mapping.get("item")))
         if field == "rating":
             return all(Values([a]).numbers == Values([b]).numbers for a, b in pairs)
-        return bool(pairs) and all(a == b for a, b in pairs) or not self.values[second].filled
+        return (bool(pairs) and all(a == b for a, b in pairs)) or not self.values[second].filled
 
     def fall_back(self) -> None:
-        """Go by values alone for what the names left open, as in a header in an unknown language."""
+        """Second uses for columns, where the names left a field open."""
         mapping = self.mapping
-        if not self.item() and "item" not in mapping:  # an id that repeats is the item's
-            self.adopt(("item", c) for c, values in self.unclaimed().items() if key(c) == "id" and values.repeat())
-        if "date" not in mapping and mapping.get("edited"):
-            mapping["date"] = mapping["edited"]
-        if "text" in mapping or mapping.get("pros") or mapping.get("cons"):
-            return
-        unknown = {c: v for c, v in self.unclaimed().items() if not is_decoy(c) and not ranks(c) and v.filled}
-        prose = [column for column, values in unknown.items() if values.are_prose()]
-        if not prose and len(self.values) == 1:
-            prose = list(unknown)
-        if not prose and mapping.get("title") and "summary" in key(mapping["title"]):
-            mapping["text"] = mapping.pop("title")
-        if not prose:
+        for column, values in self.unclaimed().items():  # an id that repeats is the item's
+            if key(column) == "id" and values.repeat() and (self.item() or values).follow(values):
+                mapping.setdefault("item", column)
+        for column, values in self.unclaimed().items():  # for want of anything better, the item's web page
+            owner, *rest = spelled(column) or [""]
+            if owner in listed("thing") | listed("group") and rest in (["url"], ["link"]) and not self.item():
+                self.adopt([("item", column)] if values.filled else [])
+        if mapping.get("edited"):
+            mapping.setdefault("date", mapping["edited"])
+        if "text" not in mapping and not mapping.get("pros") and not mapping.get("cons"):
+            self.guess()
+            if "text" not in mapping and "summary" in key(mapping.get("title", "")):
+                mapping["text"] = mapping.pop("title")
+
+    def guess(self) -> None:
+        """Go by values alone, as for a header in an unknown language."""
+        unknown = {
+            column: values
+            for column, values in self.unclaimed().items()
+            if not ranks(column) and (not is_decoy(column) or key(column) in listed("last_resort"))
+        }
+        prose = [column for column, values in unknown.items() if values.are_prose() or len(self.values) == 1]
+        if not prose or (is_decoy(prose[0]) and "title" in self.mapping):
             return
         longest = max(self.values[column].length for column in prose)
         self.settle("text", [column for column in prose if self.values[column].length * 2 >= longest])
-        guessed = [f"text from {mapping['text']}"]
+        guessed = [f"text from {self.mapping['text']}"]
         for field, columns in {
-            "date": [c for c, values in unknown.items() if values.are_dates() and not values.share(str.isdigit)],
-            "rating": [c for c, values in unknown.items() if values.repeat() and _are_stars(values)],
+            "date": [name for name, values in unknown.items() if values.are_dates() and not values.share(str.isdigit)],
+            "rating": [name for name, values in unknown.items() if values.are_stars()],
         }.items():
-            if field not in mapping and len(columns) == 1:
-                mapping[field] = columns[0]
+            if field not in self.mapping and len(columns) == 1:
+                self.mapping[field] = columns[0]
                 guessed.append(f"{field} from {columns[0]}")
         self.space.notes.append(f"Judged by values alone: {', '.join(guessed)}. Pass --column if that is wrong.")
 
@@ -199,26 +218,20 @@ class _Judge:
             )
         for field, column in chosen.items():
             values = self.values.get(column)
-            if not values or not values.filled:
-                continue
-            if field.startswith("rating") and not values.numbers and not values.are_thumbs():
+            if field.startswith("rating") and values and values.filled and not (values.numbers or values.are_thumbs()):
                 raise GraphAspectError(
                     f"{name} has {shown(values.filled[0])} in {shown(column)}, which is no rating. "
                     f"Name another column with --column {field}=NAME."
                 )
-        if "rating" not in self.mapping:
-            for column, values in self.unclaimed().items():
-                if ranks(column).get("rating", 9) < 2 and values.filled and not values.numbers:
-                    self.space.notes.append(f"{column} holds no ratings, but values such as {shown(values.filled[0])}.")
-        if not self.mapping.get("rating"):
-            for column, values in self.unclaimed().items():
-                if key(column) in ("votedup", "recommended", "isrecommended", "liked") and values.distinct <= 2:
-                    self.space.notes.append(f"To count {column} as 1 or 5 stars, pass --column rating={column}.")
 
-
-def _are_stars(values: Values) -> bool:
-    return (
-        values.share(lambda cell: len(cell) <= 3) > 0.9
-        and bool(values.numbers)
-        and 1 <= min(values.numbers) < max(values.numbers) <= 5
-    )
+    def explain_gaps(self) -> None:
+        """Say why a column that a user would expect to be read was not."""
+        for column, values in self.unclaimed().items():
+            if not values.filled:
+                continue
+            if key(column) in listed("thumbs") and values.distinct <= 2 and not self.mapping.get("rating"):
+                self.space.notes.append(f"To count {column} as 1 or 5 stars, pass --column rating={column}.")
+            for field in ("rating", "date"):
+                if field not in self.mapping and ranks(column).get(field, 9) < 3 and ranks(column).get("text", 9) >= 3:
+                    example = shown(values.filled[0])
+                    self.space.notes.append(f"{column} was not taken for the {field}: it has values such as {example}.")

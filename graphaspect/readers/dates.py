@@ -112,13 +112,13 @@ def settle_order(examples: list[str | None], given: str | None, usual: str | Non
     if given and proven and given != proven:
         example = shown(day_first or month_first or "")
         raise GraphAspectError(f"{where} has {example}, which is not {given}. Pass --date-order {proven}.")
-    if order := given or proven or usual:
+    if given or proven:
+        return given or proven
+    if not either or not (match := re.match(YEAR_LAST, either)):
+        return usual
+    if order := {".": "dmy", " ": usual or "mdy"}.get(match[2], usual):  # "03 2, 2015" is Amazon's
         return order
-    if either and (match := re.match(YEAR_LAST, either)):
-        if match[2] in ". ":  # dots are European; "03 2, 2015" is Amazon's
-            return "dmy" if match[2] == "." else "mdy"
-        raise GraphAspectError(
-            f"{where} has dates such as {shown(either)}, which may be day first or month first. "
-            "Pass --date-order dmy or --date-order mdy."
-        )
-    return None
+    raise GraphAspectError(
+        f"{where} has dates such as {shown(either)}, which may be day first or month first. "
+        "Pass --date-order dmy or --date-order mdy."
+    )

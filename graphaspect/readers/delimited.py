@@ -36,9 +36,11 @@ def from_delimited(path: Path, head: str, space: Workspace) -> Table:
         return from_rows(header, _whole_lines(path, header), space)
     if path.stat().st_size > SMALL_BYTES and (table := _in_place(path, separator, header, space)):
         return table
-    quotings: list[dict[str, Any]] = [{}, {"escapechar": "\\", "doublequote": False}]
+    quotings: list[dict[str, Any]] = [{}]
     if separator in "\t|":  # these are often written with no quoting, and then a quote is just text
-        quotings.insert(1, {"quoting": csv.QUOTE_NONE})
+        quotings.append({"quoting": csv.QUOTE_NONE})
+    if '\\"' in head:
+        quotings.insert(1, {"escapechar": "\\", "doublequote": False})
     failures = []
     for quoting in quotings:
         try:
@@ -59,8 +61,9 @@ def _sniff(head: str) -> tuple[str, Header, list[Row]]:
         body = [row for row in rows[header.start :] if row]
         agreement = sum(len(row) == width for row in body) / len(body) if body else 1
         splits = width > 1 and (agreement > 0.8 or (any(header.cells) and (agreement > 0.5 or header.score > 1)))
-        trials.append(((splits, header.score, agreement, width), separator, header, rows))
-    (splits, *_), separator, header, rows = max(trials, key=lambda trial: trial[0])
+        merit = (splits and header.score > 0, header.score, splits, agreement, width)
+        trials.append((merit, splits, separator, header, rows))
+    _, splits, separator, header, rows = max(trials, key=lambda trial: trial[0])
     if not splits and not (header.score and len(header.cells) > 1):
         rows = [[line] for line in head.split("\n")[:HEADER_WITHIN]]
         header = find_header(rows)
@@ -113,7 +116,7 @@ def _rows(path: Path, separator: str, quoting: dict[str, Any], header: Header, s
                 end = len(row)
                 while end and not row[end - 1].strip():
                     end -= 1
-                if place >= header.start and (end or len(row) > 1) and row != ["```"]:
+                if place >= header.start and (end or len(row) > 1) and row not in (["```"], ["\x1a"]):
                     if end > width:
                         fault = f"a text that holds {separator!r} must be in double quotes"
                         raise broken(line, f"the row has {len(row)} cells, but the header has {width}; {fault}")

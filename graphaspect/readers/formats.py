@@ -8,13 +8,13 @@ import zlib
 from pathlib import Path
 
 from graphaspect.errors import GraphAspectError
-from graphaspect.readers import columnar, delimited, lara, records, workbook
+from graphaspect.readers import columnar, delimited, records, tagged, workbook
 from graphaspect.readers.decoding import as_utf8
 from graphaspect.readers.inputs import Input
 from graphaspect.readers.table import Table, Workspace
 
 PREAMBLE = re.compile(r"(?:\s*(?:```|//|#).*\n)*\s*")
-JSON_START = re.compile(r"""\{\s*["'}]|\[\s*(?:[{\[\]"]|$)""")
+JSON_START = re.compile(r"""\{\s*(?:["'}]|u')|\[\s*(?:[{\[\]"]|$)""")
 
 
 def open_table(input: Input, space: Workspace) -> Table:
@@ -36,7 +36,9 @@ def open_table(input: Input, space: Workspace) -> Table:
     if JSON_START.match(start):
         return records.from_json(path, space)
     if start.startswith("<") and "\n<Content>" in start:
-        return records.from_records(lara.reviews(path, input.default_item), space)
+        return records.from_records(tagged.lara_reviews(path, input.default_item), space)
+    if re.match(r"\w+/\w+: ", start) and "\nreview/text: " in start:
+        return records.from_records(tagged.snap_reviews(path), space)
     if re.match(r"(?i)<(\?xml|!doctype|html|table)|%PDF", start):
         raise GraphAspectError(f"{space.name} is a web page or a document. Save its reviews as CSV, JSON or xlsx.")
     return delimited.from_delimited(path, head, space)

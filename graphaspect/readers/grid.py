@@ -60,7 +60,8 @@ def find_header(rows: Sequence[Row]) -> Header:
     best = max(scores, key=lambda place: (scores[place], len(filled[place]) * 2 > widest, -place), default=first)
     if scores.get(best, 0) < 2 and not (best in scores and any(map(_names_text, filled[best]))):
         best = first
-        if first in with_figures or any(len(cell.split()) > 3 and cell[-1] not in "?:" for cell in filled[first]):
+        is_prose = any(len(cell.split()) > 3 and cell[-1] not in "?:" for cell in filled[first])
+        if first in with_figures or is_prose or (widest == 1 and not filled[first][0].isidentifier()):
             return Header([""] * len(rows[first]), first, 0)
     return Header(list(rows[best]), best + 1, scores.get(best, 0))
 
@@ -100,7 +101,8 @@ def from_rows(header: Header, rows: Iterable[Row], space: Workspace) -> Table:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n")
         writer.writerow(range(len(header.cells)))  # DuckDB takes the first line end that it meets for the file's
         for row in rows:
-            if row[1:] == header.cells[1:] and row[0].lstrip("\ufeff") == header.cells[0] and any(row):
+            repeats = row[1:] == header.cells[1:] and row[0].lstrip("\ufeff") == header.cells[0] and any(row)
+            if repeats or row[0].startswith('{"ImportId"'):  # the last of Qualtrics' three header rows
                 skipped["repeated header"] += 1
             elif len(row[0]) < 20 and is_totals(row):
                 skipped["totals"] += 1

@@ -77,7 +77,7 @@ def _files(name: str | os.PathLike[str]) -> list[Path]:
 
 def _files_under(folder: Path) -> Iterator[Path]:
     for path in folder.iterdir():
-        if path.name.startswith((".", "~$", "__MACOSX")):  # hidden files, and Excel's locks
+        if path.name.lower().startswith((".", "~$", "__macosx", "readme", "license")):  # "~$" is Excel's lock
             continue
         if path.is_dir():
             yield from _files_under(path)

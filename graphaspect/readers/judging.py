@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from graphaspect.readers import cleaning, dates, ratings
-from graphaspect.readers.vocabulary import data
+from graphaspect.readers.vocabulary import data, spelled
 
 JUDGED = 60  # values enough to tell a kind from
 PRIVATE_OR_LINK = re.compile(r"[^@\s]+@[^@\s]+\.\w+|\d+(?:\.\d+){3}|(?:https?:/)?/\S+")
@@ -69,8 +69,19 @@ class Values:
 
     def repeat(self) -> bool:
         """As an item's name does, and a headline or an id doesn't."""
-        said = [cell for cell in self.filled if not cleaning.ONLY_STARS.fullmatch(cell)]
+        anonymous = data("values")["anonymous"]
+        said = [cell for cell in self.filled if cell.lower() not in anonymous]
         return len(said) >= 3 and len(set(said)) <= 0.6 * len(said)
+
+    def are_verdicts(self) -> bool:
+        verdicts = set(data("values")["verdicts"])
+        return self.share(lambda cell: not cleaning.title(cell) or verdicts.intersection(spelled(cell)[:2])) > 0.3
+
+    def are_stars(self) -> bool:
+        """Plainly ratings out of five, with no help from a name: not constant, and not a count of rows."""
+        is_count = self.filled == [str(row) for row in range(1, len(self.filled) + 1)]
+        is_short = self.share(lambda cell: len(cell) <= 3 and ratings.rating(cell)) > 0.9
+        return is_short and not is_count and 1 <= min(self.numbers) < max(self.numbers) <= 5
 
     def follow(self, other: "Values | None") -> bool:
         """Whether rows that agree in `other` always agree in these, as an item's own facts do."""

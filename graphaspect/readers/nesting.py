@@ -69,7 +69,9 @@ def pointer(steps: Steps) -> str:
 
 def reviews_in(document: Any, name: str) -> Iterator[Any]:
     """The document itself, or the reviews that it wraps, each with what stands beside them under `parent`."""
-    if isinstance(document, list):
+    if _is_grid(document):
+        yield from (dict(zip(document[0], row, strict=False)) for row in document[1:])
+    elif isinstance(document, list):
         for member in document:
             yield from reviews_in(member, name)
     elif isinstance(document, dict) and (rows := _tabulated(document)) is not None:
@@ -83,6 +85,12 @@ def reviews_in(document: Any, name: str) -> Iterator[Any]:
             yield {"parent": parent} | review if isinstance(review, dict) else review
     else:
         yield document
+
+
+def _is_grid(document: Any) -> bool:
+    """A list of rows, the first of which has the names."""
+    is_rows = isinstance(document, list) and len(document) > 1 and all(isinstance(row, list) for row in document)
+    return is_rows and all(isinstance(name, str) for name in document[0]) and bool(document[0])
 
 
 def wrapped_at(document: dict[str, Any], name: str) -> Steps | None:
@@ -123,7 +131,7 @@ def _likeness(record: Any, name: str) -> int:
 
 def _beside(document: dict[str, Any], steps: Steps) -> dict[str, Any]:
     """The document's values other than lists, which could be long and would be copied to every review."""
-    beside = {}
+    beside: dict[str, Any] = {}
     for step, value in document.items():
         if steps and step == steps[0] and isinstance(value, dict):
             beside |= _beside(value, steps[1:])

@@ -13,7 +13,9 @@ from graphaspect.readers.vocabulary import data, fold
 
 NUMBER = r"\d+(?:[.,]\d+)?"
 # A number with a few words around it, and perhaps the top of its scale: "4,5", "4/5", "Rated 4.0 out of 5 stars".
-SPELLED = re.compile(rf"([^\d]{{0,20}}?)(-?{NUMBER})(?:\s*(?:/|[^\W\d]+(?: of)?)\s*({NUMBER}))?([^\d]{{0,30}})")
+SPELLED = re.compile(
+    rf"([^\d]{{0,20}}?)(?<![a-z\d])(-?{NUMBER})(?:\s*(?:/|[^\W\d]+(?: of)?)\s*({NUMBER}))?([^\d]{{0,30}})"
+)
 STATED_SCALE = re.compile(r"(?i)(?<!\d)(?:([01]) ?(?:-|–|.to.|.bis.) ?|out.of.|\(/ ?)(5|10|100)(?!\d)")
 THUMBS = (0.0, 1.0)
 STRAY_SHARE = 0.02  # this share of ratings may lie above a scale, as slips of the finger
@@ -28,9 +30,8 @@ def parse(cell: str) -> tuple[float, float | None] | None:
         if len(cell) > 60:
             return None
     cell = fold(cell.replace("½", ".5")).strip()
-    if stars := cell.count("★") + cell.count("⭐") + (len(cell) if set(cell) == {"*"} else 0):
-        if not re.search(r"(?<![.\d])\d", cell):
-            return stars + 0.5 * cell.endswith(".5"), None
+    if drawn := re.fullmatch(r"([★⭐*]+)(\.5)?☆*", cell.replace("\ufe0f", "").replace(" ", "")):
+        return len(drawn[1]) + float(drawn[2] or 0), None
     if match := SPELLED.fullmatch(cell):
         top = float(match[3].replace(",", ".")) if match[3] else 100.0 if "%" in match[4] else None
         return None if cell[0] == "#" else (float(match[2].replace(",", ".")), top)
@@ -125,13 +126,16 @@ def _stated_scale(columns: list[str]) -> Scale | None:
 
 
 def _fitting_scale(values: Counter[float], usual_top: float) -> Scale:
-    if values.keys() == {0, 1} and values.total() >= 8:
-        return THUMBS
+    if len(values) > 1 and values.total() >= 8:  # too many to fall in these patterns by chance
+        if max(values) <= 1:
+            return -1.0 if min(values) < 0 else 0.0, 1.0
+        if values.keys() <= {10, 20, 30, 40, 50}:  # TripAdvisor's bubbles
+            return 10.0, 50.0
     rated = sum(count for value, count in values.items() if value > 0) or 1
 
     def share(low: float, high: float) -> float:
         return sum(count for value, count in values.items() if low < value <= high) / rated
 
     if share(10, math.inf) > 0.5:
-        return 1.0, 100.0
+        return 1.0, 20.0 if max(values) <= 20 and values.total() >= 8 else 100.0
     return 1.0, max(usual_top, 10.0 if share(5, 10) > STRAY_SHARE else 5.0)

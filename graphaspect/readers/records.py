@@ -1,5 +1,6 @@
 """JSON and JSON Lines. DuckDB scans plain rows in place; anything else is first rewritten as JSON Lines."""
 
+import ast
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -84,7 +85,7 @@ def _values(path: Path, space: Workspace) -> Iterator[Any]:
     with path.open(encoding="utf-8-sig") as file:
         for number, line in enumerate(file, 1):
             try:
-                values = list(_decoded(line, decoder))
+                values = _python_line(line) or list(_decoded(line, decoder))
             except json.JSONDecodeError:
                 try:
                     yield from _decoded(line + file.read(), decoder)
@@ -97,6 +98,14 @@ def _values(path: Path, space: Workspace) -> Iterator[Any]:
                     ) from error
                 return
             yield from values
+
+
+def _python_line(line: str) -> list[Any]:
+    """Several research corpora hold a printed Python dict on each line, and call that JSON."""
+    with suppress(ValueError, SyntaxError, TypeError, MemoryError):
+        if line.startswith(("{'", "{u'")):
+            return [ast.literal_eval(line)]
+    return []
 
 
 def _decoded(text: str, decoder: json.JSONDecoder) -> Iterator[Any]:

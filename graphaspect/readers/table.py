@@ -1,6 +1,7 @@
 """Any input, whatever its format, as named columns of text that DuckDB can scan."""
 
 import glob
+import re
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -20,6 +21,11 @@ class Table:
     select: Callable[[Sequence[str]], str]  # the query for these columns, as text, named c0, c1...
     sparse: bool = False  # rows name their own keys, so another batch may have a few more or fewer
     skipped: dict[str, int] = field(default_factory=dict)  # rows that the query leaves out, by reason
+
+    @property
+    def named(self) -> list[str]:
+        """The columns that have a name of their own."""
+        return [column for column in self.sample if not re.fullmatch(r"column\d+", column)]
 
 
 @dataclass

@@ -49,7 +49,7 @@ def words(name: str) -> tuple[str, ...]:
 
 def is_decoy(name: str) -> bool:
     found = words(name)
-    return not listed("decoys").isdisjoint(found) or "".join(found) in listed("decoys")
+    return not (listed("decoys").isdisjoint(found) and listed("tallies").isdisjoint(found))
 
 
 @lru_cache(4096)
@@ -62,6 +62,8 @@ def ranks(name: str) -> dict[str, float]:
     owners = {word for part in path for word in words(part)}
     whole = words(name)
     for field in data("columns")["fields"]:
+        if field == "rating" and not _may_own(owners, field):
+            continue
         rank = _rank(field, "".join(whole), () if path else whole)
         if rank is None and path and _may_own(owners, field):
             rank = _rank(field, "".join(words(leaf)), ())

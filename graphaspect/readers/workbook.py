@@ -42,15 +42,29 @@ def _sheets(path: Path, space: Workspace) -> dict[str, list[Row]]:
     try:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
-        return {
-            name: [list(map(_text, row)) for row in book.get_sheet_by_name(name).to_python()]
-            for name in book.sheet_names
-        }
+        return {name: _rows(book, name) for name in book.sheet_names}
     except CalamineError as error:
         raise GraphAspectError(
             f"{space.name} can't be opened as a workbook: it is damaged, has a password, or is another kind of "
             "archive. Save it again as xlsx or CSV, or unpack it."
         ) from error
+
+
+def _rows(book: Any, name: str) -> list[Row]:
+    """A cell that is merged downward, as an item's name beside its reviews, counts for each row that has more."""
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
+    rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    for (top, left), (bottom, _) in merged:
+        for row in rows[top + 1 : bottom + 1]:
+            if any(row) and left < len(row):
+                row[left] = rows[top][left]
+    return rows
 
 
 def _text(cell: Any) -> str:

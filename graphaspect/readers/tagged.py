@@ -1,4 +1,4 @@
-"""The tagged text files of the LARA hotel corpus, as records shaped like its JSON files."""
+"""Research corpora that give one tagged value on each line."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,25 @@ OF_HOTEL = {"Hotel Name", "Hotel Address", "Overall Rating", "Avg. Price", "URL"
 OF_REVIEW = {"Review ID", "Author", "Author Location", "Title", "Content", "Date", "No. Reader", "No. Helpful"}
 
 
-def reviews(path: Path, file_name: str) -> Iterator[dict[str, Any]]:
+def snap_reviews(path: Path) -> Iterator[dict[str, str]]:
+    """Blocks of lines such as `review/text: Good.`, from the Stanford Network Analysis Project."""
+    review: dict[str, str] = {}
+    tag = ""
+    with path.open(encoding="utf-8-sig") as file:
+        for line in file:
+            if tagged := re.match(r"(\w+/\w+):(.*)", line):
+                tag = tagged[1]
+                if tag in review:
+                    yield review
+                    review = {}
+                review[tag] = tagged[2]
+            elif tag and line.strip():
+                review[tag] += "\n" + line.strip()
+    yield review
+
+
+def lara_reviews(path: Path, file_name: str) -> Iterator[dict[str, Any]]:
+    """The LARA hotel corpus's `.dat` files, as records shaped like its JSON files."""
     hotel = {"HotelID": re.sub(r"^hotel_(\d+).*", r"\1", file_name)}
     review: dict[str, list[str]] = {}
     tag = ""

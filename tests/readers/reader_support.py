@@ -1,0 +1,84 @@
+"""Reads small inputs the way the store does. All sample reviews in these tests are model-written."""
+
+import csv
+import io
+import json
+import tempfile
+from pathlib import Path
+
+import duckdb
+
+from graphaspect.readers import ReadOptions, expand, read
+
+TEXTS = [
+    "The bed was soft and the room was quiet.",
+    "Slow service, cold soup and a long wait.",
+    "Good value for a short stay in town.",
+    "Nobody answered the door for an hour.",
+]
+DAYS = ["2024-01-15", "2024-02-20", "2024-03-25", "2024-04-30"]
+NAMES = ["ann", "bo", "cy", "di"]
+STARS = [5, 2, 4, 1]
+PLACES = ["Alder", "Alder", "Birch", "Birch"]
+HEADLINES = ["Restful", "Cold soup", "Fair deal", "Locked out"]
+
+
+class Result:
+    def __init__(self, reading, rows):
+        self.reading, self.rows = reading, rows
+
+    def __getitem__(self, column):
+        return [row[column] for row in self.rows]
+
+    def __getattr__(self, name):
+        return getattr(self.reading, name)
+
+    @property
+    def days(self):
+        return [date and date.date().isoformat() for date in self["date"]]
+
+    @property
+    def aspects(self):
+        return [{given["aspect"]: given["rating"] for given in row} for row in self["aspect_ratings"]]
+
+
+def take(given, after=None, **options):
+    """Read anything that `expand` takes, as the next file after the reading `after`."""
+    known = {after.source: json.loads(json.dumps(after.memory))} if after else {}
+    [input] = expand(given)
+    with duckdb.connect(config={"threads": 1}) as connection:
+        connection.execute("BEGIN")
+        reading = read(connection, input, ReadOptions(**options), known)
+        result = connection.execute("FROM incoming")
+        names = [column[0] for column in result.description]
+        rows = [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+    assert reading.rows == len(rows) + sum(reading.skipped.values())
+    return Result(reading, rows)
+
+
+def take_file(content, name="export.csv", **options):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return take(path, **options)
+
+
+def as_csv(columns, **dialect):
+    """A dict of columns as CSV; a single value fills its column."""
+    length = max(len(cells) for cells in columns.values() if isinstance(cells, list))
+    full = [cells if isinstance(cells, list) else [cells] * length for cells in columns.values()]
+    out = io.StringIO()
+    csv.writer(out, **{"lineterminator": "\n", **dialect}).writerows([list(columns), *zip(*full, strict=True)])
+    return out.getvalue()
+
+
+def take_columns(columns, /, **options):
+    return take_file(as_csv(columns), **options)
+
+
+def take_json(document, **options):
+    return take_file(json.dumps(document, indent=1), "export.json", **options)
+
+
+def as_lines(records):
+    return "".join(json.dumps(record) + "\n" for record in records)
