@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import count
 from typing import Any
 
 import duckdb
@@ -16,6 +17,7 @@ from graphaspect.readers.options import Scale
 from graphaspect.readers.table import MAX_CHARACTERS, Table, Workspace, counted, literal, shown
 from graphaspect.readers.vocabulary import spelled
 
+LOADS = count()
 NOTHING = "title IS NULL AND text IS NULL AND pros IS NULL AND cons IS NULL AND rating IS NULL AND aspect_ratings = []"
 
 
@@ -49,8 +51,9 @@ def load(connection: duckdb.DuckDBPyConnection, table: Table, plan: Plan, space:
         "read_date": (date, "TIMESTAMP"),
         "read_edited": (lambda cell: dates.parse(cell, plan.date_order or "dmy"), "TIMESTAMP"),
     }
-    query = _query(table, plan)
-    with _registered(connection, {name: function for name, function in functions.items() if f"{name}(" in query}):
+    suffix = f"_{next(LOADS)}"  # a load that was interrupted leaves its functions' names taken
+    query = _query(table, plan, suffix)
+    with _registered(connection, {name + suffix: pair for name, pair in functions.items() if name + suffix in query}):
         [(rows,)] = connection.execute(f"CREATE OR REPLACE TEMP TABLE incoming AS {query}").fetchall()
     _refuse_long_reviews(connection, space)
     [(empty,)] = connection.execute(f"DELETE FROM incoming WHERE {NOTHING}").fetchall()
@@ -69,11 +72,11 @@ def _registered(connection: Any, functions: Mapping[str, tuple[Callable[[str], A
         yield
     finally:
         for name in functions:
-            with suppress(duckdb.Error):  # in an aborted transaction, whose rollback removes them
+            with suppress(duckdb.Error):  # the transaction may have been aborted
                 connection.remove_function(name)
 
 
-def _query(table: Table, plan: Plan) -> str:
+def _query(table: Table, plan: Plan, suffix: str) -> str:
     mapping = plan.mapping
     aspects = {field: column for field, column in mapping.items() if field.startswith("rating_") and plan.aspect_scale}
     naming = {field: named[1] for field in aspects if (named := NAMED_IN.fullmatch(field))}
@@ -83,7 +86,7 @@ def _query(table: Table, plan: Plan) -> str:
         if column is None:
             return f"NULL::{kind}"
         cell = f"c{columns.index(column)}"
-        return f"CASE WHEN {cell} IS NOT NULL THEN {function}({cell}) END"
+        return f"CASE WHEN {cell} IS NOT NULL THEN {function}{suffix}({cell}) END"
 
     def number(column: str | None, scale: Scale | None) -> str:
         if column is None or scale is None:

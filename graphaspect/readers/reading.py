@@ -30,11 +30,14 @@ def read(
         raise UsageError(f"--date-order takes dmy or mdy, not {shown(str(options.date_order))}.")
     try:
         with tempfile.TemporaryDirectory(prefix="graphaspect-") as folder, connection.cursor() as scratch:
+            scratch.execute("SET enable_progress_bar = false")
             return _read(connection, input, options, known, Workspace(input.name, Path(folder), scratch))
     except OSError as error:
         raise GraphAspectError(f"Can't read {input.name}: {error.strerror or error}.") from error
     except (duckdb.InvalidInputException, duckdb.IOException, duckdb.NotImplementedException) as error:
-        cause = shown(str(error).partition("\n")[0].partition("Error: ")[2])
+        if "KeyboardInterrupt" in str(error):  # it struck inside one of our functions, and DuckDB wrapped it
+            raise KeyboardInterrupt from error
+        cause = repr(str(error).partition("\n")[0].partition("Error: ")[2][:200])
         raise GraphAspectError(f"Can't read {input.name}: {cause}. Export it again, as CSV or Parquet.") from error
 
 
