@@ -8,6 +8,7 @@ from graphaspect.readers.vocabulary import ASIDE, fold, is_decoy, key, listed, s
 
 # In a list of ratings, one column of each member names the aspect that another rates.
 LIST_MEMBER = re.compile(r"(?i)(.+[./]\d+[./])(?:value|rating|score)")
+WRAPPING = {"review", "reviews", "detailed", "sub", "attributes", "node", "data", "properties", "meta"}
 NAMED_IN = re.compile(r"rating_<(.+)>")
 
 
@@ -49,9 +50,9 @@ def _aspect(column: str, values: Values) -> list[str] | None:
 
 def _is_of_review(column: str) -> bool:
     """Not a count, an average, or a fact about the item or the author."""
-    first, *rest = map(fold, spelled(column))
-    owned = first in listed("thing") | listed("group") | {"author"} and bool(re.search(r"[./]", column))
-    return not owned and not is_decoy(column) and listed("id").isdisjoint([first, *rest])
+    owners = listed("thing") | listed("group") | listed("person")
+    is_owned = any(key(step).removesuffix("info") in owners for step in re.split(r"[./]", column)[:-1])
+    return not is_owned and not is_decoy(column) and listed("id").isdisjoint(spelled(column))
 
 
 def _undecorated(column: str) -> list[str] | None:
@@ -68,7 +69,7 @@ def _undecorated(column: str) -> list[str] | None:
         after.pop(0)
     if len(after) > 1 and re.search(r"(?i)[./]value$", column):
         after.pop()
-    before = [word for word in words[: places[0]] if word not in ("review", "reviews", "detailed", "sub")]
-    return (
-        before if before and after in ([], ["value"]) and "." not in column and "/" not in column else after or before
-    )
+    before = [word for word in words[: places[0]] if word not in WRAPPING]
+    if before and after == ["value"] and not re.search(r"[./]", column):  # foodRatingValue, unlike ratings.Value
+        return before
+    return after or before

@@ -71,7 +71,7 @@ def ranks(name: str) -> dict[str, float]:
             if rank is not None and "".join(words(leaf)) not in listed("name") | listed("id"):
                 found[field] = rank + 0.5
         elif rank is not None:
-            found[field] = rank
+            found[field] = rank + 2.5 * ("comment" in path)  # beside `content`, `comment.content` is a reply to it
     return found
 
 

@@ -171,6 +171,36 @@ def test_the_app_store_feed_is_read():
     assert (result.days, result.has_items) == (DAYS[:1], False)
 
 
+OWN = {"score": 2, "content": TEXTS[1], "created_at": DAYS[0], "user": {"display_name": "ann", "score": 40}}
+PLAYED = {"text": TEXTS[1], "starRating": 2, "lastModified": {"seconds": "1705320000"}}
+VISITED = {"date": DAYS[0], "five_star_rating_published": 2, "review_text_published": TEXTS[1]}
+ENVELOPES = {
+    "yotpo": {
+        "status": {"code": 200, "message": "OK"},
+        "response": {
+            "bottomline": {"average_score": 4.2},
+            "products": [{"id": 1, "name": "Mug"}],
+            "reviews": [OWN | {"comment": {"content": TEXTS[0], "created_at": DAYS[1]}}],
+        },
+    },
+    "google play": {
+        "reviews": [{"reviewId": "x", "comments": [{"userComment": PLAYED}, {"developerComment": PLAYED}]}]
+    },
+    "takeout": {
+        "type": "FeatureCollection",
+        "features": [{"geometry": {"coordinates": [1, 2]}, "properties": VISITED}],
+    },
+    "graphql": {"data": {"product": {"title": "Mug", "reviews": {"edges": [{"cursor": "a", "node": OWN}]}}}},
+    "with replies": [OWN | {"comments": [{"content": TEXTS[0], "created_at": DAYS[1], "author": "shop"}]}],
+}
+
+
+@pytest.mark.parametrize("api", ENVELOPES)
+def test_reviews_are_found_in_an_apis_envelope(api):
+    result = take_json(ENVELOPES[api])
+    assert (result["text"], result["rating"], result.days, result.aspects) == ([TEXTS[1]], [2], DAYS[:1], [{}])
+
+
 def test_lists_of_text_and_half_an_emoji_are_read():
     assert take_json([{"pros": ["Fast", "Cheap"], "cons": []}]).rows[0]["pros"] == "Fast\nCheap"
     assert take_file('{"text": "Nice \\ud83d"}\n')["text"] == ["Nice ?"]
