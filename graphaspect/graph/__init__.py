@@ -1,0 +1,1 @@
+"""Co-occurrence, the cascade, and the weights of sentences."""

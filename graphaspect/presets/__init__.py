@@ -1,0 +1,1 @@
+"""Aspect files for common domains. Their seeds are model-written."""

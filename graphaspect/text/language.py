@@ -50,9 +50,7 @@ class Language:
     def _learn(self, written: str) -> Word:
         spelling = written if written.isascii() and "`" not in written else _normalised(written)
         flags = self._flags.get(spelling, 0)
-        if not any(map(str.isalpha, spelling)):
-            stem, flags = spelling, STOP
-        elif len(spelling) > LONGEST_STEMMED_WORD:
+        if not any(map(str.isalpha, spelling)) or len(spelling) > LONGEST_STEMMED_WORD:
             stem, flags = spelling, STOP
         else:
             stem = self._stem(spelling.removesuffix("'s"))

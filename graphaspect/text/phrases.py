@@ -39,6 +39,14 @@ class Phrases:
         return matches
 
 
+def last_tokens(matches: Ints, starts: Ints) -> Ints:
+    """Where the matches that start at these tokens end."""
+    ends, covered = starts.copy(), np.append(matches == COVERED, False)
+    while (longer := covered[ends + 1]).any():
+        ends += longer
+    return ends
+
+
 @kernel()
 def _match(
     tokens: Ints,

@@ -1,0 +1,111 @@
+"""Word weights: aspects spread from the seeds along the word graph. `links` is always its upper triangle."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from graphaspect.kernel import kernel
+
+Weights = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+CORE_WORDS = 10_000  # the most linked words, which compete for the aspects; rarer ones follow by the cascade
+FREE_THEMES = 8  # themes that are no aspect, so that a word may be about none
+RESTARTS = 4
+ROUNDS = 5  # more rounds drift away from the seeds
+DOUBT = 15  # links that each word is taken to have to no aspect
+
+
+def normalised(weights: Weights) -> Weights:
+    """Rows that sum to 1, or stay 0."""
+    totals = weights.sum(axis=-1, keepdims=True)
+    return weights / np.where(totals > 0, totals, 1)
+
+
+def cascade(links: csr_array, weights: Weights, divisors: Weights, min_links: int) -> Weights:
+    """MAAC. Words with a weight are processed; in each round, those with enough links to them join, all at once."""
+    weights = weights.copy()
+    processed = newly = weights.any(axis=1)
+    received = np.zeros((len(weights), weights.shape[1] + 1))
+    while newly.any():
+        received += _neighbour_sums(links, np.column_stack([weights, processed]) * newly[:, None])
+        newly = ~processed & (received[:, -1] >= min_links)
+        weights[newly] = normalised(received[newly, :-1] / divisors)
+        processed = processed | newly
+    return weights
+
+
+def anchored(seeds: Mask) -> Weights:
+    """Seeds' weights: 1 on their aspect, or shared among several. The last column is for no aspect."""
+    return normalised(np.column_stack([seeds, np.zeros(len(seeds))]))
+
+
+def paper_divisors(seeds: Mask) -> Weights:
+    """RWAC divides by each aspect's number of seeds."""
+    return np.append(np.maximum(seeds.sum(axis=0), 1), 1.0)
+
+
+def contested(links: csr_array, seeds: Mask, keys: NDArray[np.int64], min_links: int) -> Weights:
+    """Weights of the seeds and the core words, for the cascade to start from. `keys` order words by content."""
+    weights, is_seed = anchored(seeds), seeds.any(axis=1)
+    degrees = _neighbour_sums(links, np.ones((len(seeds), 1)))[:, 0]
+    core = np.lexsort((keys, -degrees, ~is_seed))[: CORE_WORDS + is_seed.sum()]
+    core = core[degrees[core] >= np.where(is_seed[core], 1, min_links)]
+    graph = links[core][:, core]
+    graph = (graph + graph.T).astype(np.float32)
+    graph.sort_indices()
+    if graph.nnz and is_seed[core].any():
+        shares = np.mean([_compete(graph, seeds[core], keys[core], restart) for restart in range(RESTARTS)], axis=0)
+        learned = ~is_seed[core]
+        weights[core[learned]] = np.column_stack([shares, 1 - shares.sum(axis=1)])[learned]
+    return weights
+
+
+def _neighbour_sums(links: csr_array, values: Weights) -> Weights:
+    return links @ values + links.T @ values
+
+
+def _compete(graph: csr_array, seeds: Mask, keys: NDArray[np.int64], restart: int) -> Weights:
+    """The share of each word's links that each aspect explains, when every link belongs to one aspect or free theme."""
+    aspects, degrees = seeds.shape[1], graph.sum(axis=1)[:, None]
+    seed_links = graph @ seeds.astype(np.float64)
+    totals = seed_links.sum(axis=0)
+    # Dividing by an aspect's seed links, not by its number of seeds, keeps common seeds from swallowing the corpus.
+    first_round = normalised((seed_links / np.maximum(totals, 1) + 5 / max(totals.sum(), 1)) * (totals > 0))
+    start = np.column_stack([(first_round * np.count_nonzero(totals)) ** 2, _noise(keys, restart)])
+    allowed = np.where(seeds.any(axis=1)[:, None], np.pad(seeds, ((0, 0), (0, FREE_THEMES))), True)
+    counts = normalised(start * allowed) * degrees
+    for _ in range(ROUNDS):
+        counts = (counts + 0.5 * normalised(counts.sum(axis=0))) * allowed
+        factors = (counts / np.sqrt(counts.sum(axis=0) + 1e-9)).astype(np.float32)
+        factors = np.pad(factors, ((0, 0), (0, -factors.shape[1] % 16)))  # whole vector registers
+        pull = np.zeros_like(factors)
+        _share_links(graph.indptr, graph.indices, graph.data, factors, pull)
+        counts = (pull * factors)[:, : counts.shape[1]].astype(np.float64)
+    return counts[:, :aspects] / (degrees + DOUBT)
+
+
+def _noise(keys: NDArray[np.int64], restart: int) -> Weights:
+    """Positive numbers around 1 for each word and free theme, which depend on the word alone."""
+    multipliers = np.random.default_rng(restart).integers(2**63, size=(2, 1, FREE_THEMES), dtype=np.uint64) | 1
+    uniform = ((keys.view(np.uint64)[:, None] * multipliers >> 11) + 1) / 2**53
+    return -np.log(uniform).mean(axis=0) + 1e-6
+
+
+@kernel(fastmath=True)
+def _share_links(
+    bounds: NDArray[np.int32],
+    neighbours: NDArray[np.int32],
+    counts: NDArray[np.float32],
+    factors: NDArray[np.float32],
+    pull: NDArray[np.float32],
+) -> None:
+    """One EM step: a link goes to each theme in proportion to the product of its two words' factors."""
+    for word in range(len(factors)):
+        for link in range(bounds[word], bounds[word + 1]):
+            other, total = neighbours[link], np.float32(1e-20)
+            for theme in range(factors.shape[1]):
+                total += factors[word, theme] * factors[other, theme]
+            scale = counts[link] / total
+            for theme in range(factors.shape[1]):
+                pull[word, theme] += scale * factors[other, theme]

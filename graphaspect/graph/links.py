@@ -1,0 +1,93 @@
+"""The word graph: two different terms gain one link for each sentence that holds both."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csc_array, csr_array
+
+from graphaspect.kernel import kernel
+
+Ints = NDArray[np.int32]
+
+
+def sentence_terms(terms: Ints, sentence_bounds: Ints, term_count: int) -> csr_array:
+    """How often each sentence (row) holds each term, from each token's term or -1. Repeats stay separate entries."""
+    kept = np.flatnonzero(terms >= 0)
+    bounds = np.searchsorted(kept, sentence_bounds).astype(np.int32)
+    return csr_array((np.ones(len(kept), np.int32), terms[kept], bounds), (len(sentence_bounds) - 1, term_count))
+
+
+def holders(sentences: csr_array) -> csc_array:
+    """For each term, the distinct sentences that hold it."""
+    by_term = sentences.tocsc()
+    by_term.sum_duplicates()
+    return by_term
+
+
+def count_links(by_term: csc_array) -> csr_array:
+    """Each pair of terms once, in the row of the lower one."""
+    by_sentence = by_term.tocsr()  # which sorts each sentence's terms
+    sizes = np.diff(by_sentence.indptr).astype(np.int64)
+    partners, counts = np.empty((2, (sizes * (sizes - 1) // 2).sum() + 1), np.int32)
+    bounds = np.zeros(by_term.shape[1] + 1, np.int32)
+    totals = np.zeros(by_term.shape[1], np.int32)
+    cursors, ends = by_sentence.indptr[:-1].copy(), by_sentence.indptr[1:]
+    _count(by_term.indptr, by_term.indices, cursors, ends, by_sentence.indices, totals, bounds, partners, counts)
+    return csr_array((counts[: bounds[-1]].copy(), partners[: bounds[-1]].copy(), bounds), (len(totals), len(totals)))
+
+
+@kernel()
+def _count(
+    term_bounds: Ints,
+    term_sentences: Ints,
+    cursors: Ints,
+    ends: Ints,
+    terms: Ints,
+    totals: Ints,
+    bounds: Ints,
+    partners: Ints,
+    counts: Ints,
+) -> None:
+    found = 0
+    for term in range(len(totals)):
+        for entry in range(term_bounds[term], term_bounds[term + 1]):
+            sentence = term_sentences[entry]
+            cursors[sentence] += 1
+            for later in range(cursors[sentence], ends[sentence]):
+                partners[found] = terms[later]
+                found += totals[terms[later]] == 0
+                totals[terms[later]] += 1
+        for pair in range(bounds[term], found):
+            counts[pair], totals[partners[pair]] = totals[partners[pair]], 0
+        bounds[term + 1] = found
+
+
+def link_matrix(first: Ints, second: Ints, counts: Ints, size: int) -> csr_array:
+    """An upper triangle from pairs in either order."""
+    return csr_array((counts, (np.minimum(first, second), np.maximum(first, second))), (size, size))
+
+
+class LinkSum:
+    """Adds up shards' links. Sums of like size are merged, so each link takes part in few additions."""
+
+    def __init__(self) -> None:
+        self._sums: list[csr_array] = []
+
+    def add(self, links: csr_array, ids: Ints) -> None:
+        """`ids` are the store's numbers for the shard's terms."""
+        pairs = links.tocoo()
+        self._sums.append(link_matrix(ids[pairs.row], ids[pairs.col], pairs.data, int(ids.max(initial=-1)) + 1))
+        while len(self._sums) > 1 and self._sums[-2].nnz < 2 * self._sums[-1].nnz:
+            self._merge_last()
+
+    def total(self, size: int) -> csr_array:
+        self._sums.append(csr_array((size, size), dtype=np.int32))
+        while len(self._sums) > 1:
+            self._merge_last()
+        return self._sums.pop()
+
+    def _merge_last(self) -> None:
+        last, before = self._sums.pop(), self._sums.pop()
+        shape = max(last.shape, before.shape)
+        last.resize(shape)
+        before.resize(shape)
+        self._sums.append(last + before)

@@ -1,0 +1,72 @@
+"""Seeds as things to look for in parsed text, and the terms of the word graph that they give."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphaspect.text.keys import Ints, KeyIndex, Keys, key_of
+from graphaspect.text.language import STOP
+from graphaspect.text.parsing import Parsed, parse
+from graphaspect.text.phrases import NO_MATCH, Phrases
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A shard's nodes of the word graph: the stems that are no stop words, then the seeds that are more than a stem."""
+
+    names: NDArray[np.object_]
+    keys: Keys
+    of_tokens: Ints  # each token's stem, or -1 for a stop word
+    matches: Ints  # each token's seed entry, as `Phrases.match` gives it
+    of_matches: Ints  # each token's seed, or -1
+
+    def uncovered(self) -> Ints:
+        """Each token's term, where a seed phrase takes the place of its words."""
+        return np.where(self.matches == NO_MATCH, self.of_tokens, self.of_matches)
+
+    def with_phrases(self) -> Ints:
+        """Two terms for each token: its stem, and the seed that starts at it."""
+        return np.column_stack([self.of_tokens, self.of_matches]).ravel()
+
+
+class Seeds:
+    """One entry for each distinct seed. A seed written `=word` matches that spelling only; others match by stem."""
+
+    def __init__(self, seeds: Mapping[str, Sequence[str]], ignore: Sequence[str], language: str) -> None:
+        written = [*dict.fromkeys(seed for listed in (*seeds.values(), ignore) for seed in listed)]
+        text = parse(written, language)
+        bounds = text.sentence_bounds[text.review_bounds]
+        self.term_of: dict[str, str] = {}
+        entries: dict[str, list[int]] = {}
+        for seed, start, stop in zip(written, bounds[:-1], bounds[1:], strict=True):
+            exact, tokens = seed.startswith("="), text.tokens[start:stop]
+            forms, keys = (text.spellings, text.spelling_keys) if exact else (text.stems, text.stem_keys)
+            self.term_of[seed] = term = "=" * exact + " ".join(forms[token] for token in tokens)
+            if len(tokens):
+                entries[term] = keys[tokens].tolist()
+        self.terms = sorted(entries)
+        self.keys = np.array([key_of(term) for term in self.terms], np.int64)
+        self.phrases = Phrases([entries[term] for term in self.terms], [term[0] == "=" for term in self.terms])
+        wanted = [{self.term_of[seed] for seed in listed} for listed in seeds.values()]
+        membership = [[term in terms for terms in wanted] for term in self.terms]
+        self.aspects: NDArray[np.bool_] = np.array(membership, bool).reshape(len(self.terms), len(seeds))
+
+    def terms_in(self, text: Parsed) -> Terms:
+        used = self.aspects.any(axis=1)
+        kept = (text.flags & STOP == 0) | np.isin(text.stem_keys, self.keys[used])  # a seed is never a stop word
+        index = KeyIndex(np.concatenate([text.stem_keys[kept], self.keys[used]]))
+        names = np.empty(len(index.keys), object)
+        names[index.indices] = np.concatenate([np.array(text.stems, object)[kept], np.array(self.terms, object)[used]])
+        of_words, of_entries = np.full(len(kept), -1, np.int32), np.full(len(used), -1, np.int32)
+        of_words[kept], of_entries[used] = np.split(index.indices, [np.count_nonzero(kept)])
+        matches = self.phrases.match(text)
+        # The two negative kinds of match index the padding.
+        return Terms(
+            names, index.keys, of_words[text.tokens], matches, np.pad(of_entries, (0, 2), constant_values=-1)[matches]
+        )
+
+    def membership(self, keys: Keys) -> NDArray[np.bool_]:
+        """For each term and aspect, whether the one is a seed of the other."""
+        return np.pad(self.aspects, ((0, 1), (0, 0)))[KeyIndex(self.keys).find(keys)]
