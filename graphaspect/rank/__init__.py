@@ -1,0 +1,1 @@
+"""Aspect stars, Good Grief and PRank, evaluation."""

@@ -1,0 +1,81 @@
+"""What words and word pairs say about overall stars, and about how an aspect's stars differ from them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack
+
+from graphaspect.rank.attention import Floats, Ints, Mentions
+from graphaspect.rank.ridge import FOLDS, fit_ridge, held_out
+
+MOST_FEATURES, FEWEST_REVIEWS = 150_000, 3
+PAIR_SCALE, ATTENDED_SCALE = 0.6, 1.5
+OVERALL_PENALTY, ASPECT_PENALTY = 2.0, 10.0
+
+
+@dataclass(frozen=True)
+class Ngrams:
+    keys: NDArray[np.int64]
+    aspects: NDArray[np.int64]  # those that had ratings to learn from
+    # By feature, fold and use: overall stars, then for each of `aspects` in the whole review and near its cues.
+    weights: NDArray[np.float16]
+
+
+def choose_features(
+    keys: NDArray[np.int64], reviews: NDArray[np.float64], is_pair: NDArray[np.bool_], total: int
+) -> tuple[NDArray[np.intp], Floats]:
+    """The commonest features, from the number of reviews that hold each, and how freely each may take weight."""
+    common = np.flatnonzero(reviews >= FEWEST_REVIEWS)
+    chosen = common[np.lexsort((keys[common], -reviews[common]))[:MOST_FEATURES]]
+    scales = np.sqrt((np.log(total / reviews[chosen]) + 0.5) / 4) * np.where(is_pair[chosen], PAIR_SCALE, 1)
+    return chosen, scales.astype(np.float32)
+
+
+def token_features(columns: Ints, width: int) -> csr_array:
+    """Tokens by features, from each token's two columns, where -1 is none."""
+    flat = columns.ravel()
+    bounds = np.arange(0, len(flat) + 1, 2, dtype=np.int32)
+    return csr_array(((flat >= 0).astype(np.float32), np.maximum(flat, 0), bounds), (len(columns), max(width, 1)))
+
+
+def whole_reviews(token_bounds: Ints) -> csr_array:
+    """Reviews by tokens: sums them, over the root of the review's length."""
+    lengths, count = np.diff(token_bounds), token_bounds[-1]
+    values = np.repeat((1 / np.sqrt(lengths + 20)).astype(np.float32), lengths)
+    return csr_array((values, np.arange(count, dtype=np.int32), token_bounds), (len(lengths), count))
+
+
+def near_cues(mentions: Mentions, mention_reviews: Ints, aspect: int, reviews: int) -> csr_array:
+    """Reviews by tokens: likewise, but by the attention that one aspect's mentions pay to each token."""
+    chosen = np.flatnonzero(mentions.aspects == aspect)
+    rows = mentions.attention[chosen]
+    bounds = rows.indptr[np.searchsorted(mention_reviews[chosen], np.arange(reviews + 1))]
+    pooled = csr_array((rows.data, rows.indices, bounds), (reviews, rows.shape[1]))
+    pooled.data *= np.repeat(
+        ATTENDED_SCALE / np.sqrt(pooled @ np.ones(rows.shape[1], np.float32) + 10), np.diff(bounds)
+    )
+    return pooled
+
+
+def fit_overall(rows: csr_array, stars: NDArray[np.float64], folds: NDArray[np.int64]) -> Floats:
+    return fit_ridge(rows, held_out(stars, folds), OVERALL_PENALTY)
+
+
+def fit_aspect(rows: csr_array, attended: csr_array, gaps: NDArray[np.float64], folds: NDArray[np.int64]) -> Floats:
+    """`gaps` are the aspect's stars less the overall ones. The weights come by feature, fold and use."""
+    weights = fit_ridge(hstack([rows, attended], "csr"), held_out(gaps, folds), ASPECT_PENALTY)
+    return np.dstack(np.split(weights, 2))
+
+
+def lookup_table(model: Ngrams) -> Floats:
+    """A row for each feature and fold. The first column is the overall weight averaged over the folds."""
+    table = np.zeros((max(len(model.keys), 1), FOLDS, 1 + model.weights.shape[2]), np.float32)
+    table[: len(model.keys), :, 1:] = model.weights
+    table[:, :, 0] = table[:, :, 1].mean(axis=1, keepdims=True)
+    return table.reshape(-1, table.shape[2])
+
+
+def token_values(table: Floats, columns: Ints, token_folds: Ints) -> Floats:
+    """Each token's row of sums from `lookup_table`, by the model that never saw the token's review."""
+    return token_features(columns * np.int32(FOLDS) + token_folds[:, None], len(table)) @ table
