@@ -1,0 +1,1 @@
+"""Schema, views, macros and steps, as SQL files."""

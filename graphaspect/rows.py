@@ -1,0 +1,74 @@
+"""Query results that outlive their connection."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+
+class Row(tuple[Any, ...]):
+    """A tuple whose values can also be had by name: `row.score`, `row["score"]`, `dict(row)`."""
+
+    _places: dict[str, int]
+
+    def __getitem__(self, key: Any) -> Any:
+        return super().__getitem__(self._places[key] if isinstance(key, str) else key)
+
+    def __getattribute__(self, name: str) -> Any:
+        # Columns come before tuple's own `count` and `index`.
+        places = super().__getattribute__("__dict__").get("_places", ())
+        return self[name] if name in places and name not in ("keys", "_places") else super().__getattribute__(name)
+
+    def __repr__(self) -> str:
+        return f"Row({', '.join(f'{name}={self[name]!r}' for name in self._places)})"
+
+    def keys(self) -> list[str]:
+        return list(self._places)
+
+
+class Rows:
+    """Iterate over it, index it, or call `df()` or `dicts()`."""
+
+    def __init__(self, columns: Sequence[str], tuples: Iterable[tuple[Any, ...]]) -> None:
+        self.columns: list[str] = []
+        for column in columns:
+            while column in self.columns:  # a join may repeat a name, which would hide a value in a dict
+                column += "_1"
+            self.columns.append(column)
+        self.tuples = list(tuples)
+        self._places = {column: place for place, column in enumerate(self.columns)}
+
+    def __len__(self) -> int:
+        return len(self.tuples)
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self._row, self.tuples)
+
+    def __getitem__(self, index: Any) -> Any:
+        chosen = self.tuples[index]
+        return Rows(self.columns, chosen) if isinstance(index, slice) else self._row(chosen)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rows) and (self.columns, self.tuples) == (other.columns, other.tuples)
+
+    def __repr__(self) -> str:
+        return "\n".join([f"{len(self)} rows", *map(repr, self[:10]), *["..."] * (len(self) > 10)])
+
+    def dicts(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, values, strict=True)) for values in self.tuples]
+
+    def df(self) -> Any:
+        """A pandas DataFrame; pandas must be installed."""
+        import pandas as pd
+
+        frame = pd.DataFrame(self.tuples, columns=self.columns)
+        for column, place in self._places.items():
+            values = [row[place] for row in self.tuples] if frame[column].dtype == float else []
+            if any(isinstance(value, int) for value in values):  # ids beside NULLs would be rounded as floats
+                frame[column] = pd.array(values)
+        return frame
+
+    def _row(self, values: tuple[Any, ...]) -> Row:
+        row = Row(values)
+        row._places = self._places
+        return row

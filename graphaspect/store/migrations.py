@@ -1,0 +1,54 @@
+"""The store's format: numbered SQL files, each of which takes it one version further."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import duckdb
+
+from graphaspect.errors import GraphAspectError
+from graphaspect.store.database import Database
+
+# They hold no data, so they are simply made anew after any migration.
+VIEWS = ("public", "ranking")
+
+
+def migrations() -> list[str]:
+    """Format n is what the first n of them make."""
+    folder = files("graphaspect.sql").joinpath("migrations")
+    return [file.read_text("utf-8") for file in sorted(folder.iterdir(), key=str) if file.name.endswith(".sql")]
+
+
+def format_of(database: Database) -> int:
+    """0 for a database that is no store."""
+    try:
+        return int(database.value("SELECT value FROM _internal.settings WHERE name = 'format'") or 0)
+    except (duckdb.CatalogException, duckdb.BinderException):
+        return 0
+
+
+def is_current(database: Database, path: Path) -> bool:
+    """False if it needs migrating. Refuses what we can't open."""
+    found, latest = format_of(database), len(migrations())
+    if not found:
+        raise not_a_store(path)
+    if found > latest:
+        raise GraphAspectError(
+            f"{path} has format {found}, from a newer graphaspect; this one reads up to format {latest}. "
+            "Upgrade graphaspect to open it."
+        )
+    return found == latest
+
+
+def not_a_store(path: Path) -> GraphAspectError:
+    return GraphAspectError(f"{path} is not a graphaspect store, and was left untouched. Name another with --store.")
+
+
+def migrate(database: Database, found: int) -> None:
+    """Call it inside a transaction."""
+    steps = migrations()
+    if found < len(steps):
+        for step in steps[found:]:
+            database.run(step)
+        for name in VIEWS:
+            database.script(name)
+        database.save_settings(format=len(steps))
