@@ -1,0 +1,1 @@
+"""The command line: thin typer commands over the public API, and rich rendering."""

@@ -1,0 +1,1 @@
+"""Orders the steps: each reads from the store, computes on shards, and writes back."""

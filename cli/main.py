@@ -1,0 +1,42 @@
+"""The `graphaspect` program."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from graphaspect.cli import queries, writing
+from graphaspect.cli.output import say
+from graphaspect.errors import GraphAspectError, UsageError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for module in (writing, queries):
+    app.add_typer(module.commands)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("graphaspect"))
+        raise typer.Exit
+
+
+@app.callback()
+def program(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Turn customer reviews into per-aspect stars, and rank items by what you care about."""
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the work is spread by shard; idle BLAS threads only spin
+    if isinstance(sys.stdout, io.TextIOWrapper):  # piped output is UTF-8 whatever the locale
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
+    try:
+        app()
+    except GraphAspectError as error:
+        say(str(error), "red")
+        sys.exit(2 if isinstance(error, UsageError) else 1)

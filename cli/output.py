@@ -1,0 +1,124 @@
+"""Rows to standard output, messages and progress to standard error. Users' text stays text in all of them."""
+
+import csv
+import json
+import math
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Any
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from graphaspect import Rows
+from graphaspect.cli.options import Format
+from graphaspect.pipeline.job import Progress
+
+MOST_TABLE_ROWS = 2000  # rich lays out about this many in a second
+# Control characters, and the marks that reverse the direction of the text after them.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def printable(text: str) -> str:
+    """Of the same length, so that offsets into it still hold."""
+    return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def say(message: str, style: str = "") -> None:
+    errors = console(stderr=True)
+    errors.print(plain(message, style), soft_wrap=not errors.is_terminal)
+
+
+def new_table(title: str | None = None) -> Table:
+    heading = plain(title, "bold") if title else None
+    return Table(title=heading, title_justify="left", box=box.SIMPLE_HEAD, show_edge=False, padding=0)
+
+
+def cell(value: Any) -> Text:
+    if isinstance(value, float):
+        return Text(f"{value:.3g}" if 0 < abs(value) < 0.01 else f"{value:.3f}")
+    if isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    if isinstance(value, list):
+        return Text(", ").join(map(cell, value))
+    return plain("" if value is None else str(value))
+
+
+def rows_table(rows: Rows, title: str | None = None) -> Table:
+    table, shown = new_table(title), rows.tuples[:MOST_TABLE_ROWS]
+    for place, name in enumerate(rows.columns):
+        numeric = any(isinstance(row[place], int | float | Decimal) for row in shown)
+        table.add_column(plain(name), justify="right" if numeric else "left", overflow="fold")
+    for row in shown:
+        table.add_row(*map(cell, row))
+    if len(rows) > len(shown):
+        table.caption = f"The first {len(shown):,} of {len(rows):,} rows; --format csv prints all."
+    return table
+
+
+def print_rows(rows: Rows, format: Format, render: Callable[[Rows], RenderableType] = rows_table) -> None:
+    if format is Format.json:
+        print("[" + ",\n ".join(json.dumps(_jsonable(row)) for row in rows.dicts()) + "]")
+    elif format is Format.csv:
+        writer, shown = csv.writer(sys.stdout, lineterminator="\n"), sys.stdout.isatty()
+        writer.writerows([_csv_cell(value, shown) for value in row] for row in [rows.columns, *rows.tuples])
+    else:
+        console().print(render(rows))
+
+
+def _jsonable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _jsonable(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_jsonable(inner) for inner in value]
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, date | time):
+        return value.isoformat()
+    return value if isinstance(value, str | int | None) else str(value)
+
+
+def _csv_cell(value: Any, on_terminal: bool) -> Any:
+    if isinstance(value, dict | list):
+        value = json.dumps(_jsonable(value), ensure_ascii=False)
+    if not isinstance(value, str):
+        return value
+    value = printable(value) if on_terminal else value.replace("\r", "\n")  # csv would leave a bare CR unquoted
+    # A spreadsheet would run these as formulas.
+    return "'" + value if value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith("\t") else value
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress | None]:
+    """One bar that follows the steps, and is gone afterwards. None unless standard error is a terminal."""
+    errors = console(stderr=True)
+    if not errors.is_terminal:
+        yield None
+        return
+    from rich import progress
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(*columns, console=errors, transient=True) as bar:
+        task = bar.add_task("Starting", total=None)
+        # A step more than there is keeps the clock running between the steps.
+        yield lambda label, done, total: bar.update(
+            task, description=printable(label), completed=done, total=total + 0.01
+        )

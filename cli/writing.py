@@ -1,0 +1,131 @@
+"""ingest, refit and remove."""
+
+from typing import Annotated
+
+import typer
+
+import graphaspect
+from graphaspect.cli.options import (
+    DEFAULT_STORE,
+    AspectsOption,
+    Format,
+    FormatOption,
+    LanguageOption,
+    PresetOption,
+    SchedulerOption,
+    StoreOption,
+    ThreadsOption,
+)
+from graphaspect.cli.output import print_rows, progress_bar, rows_table, say
+from graphaspect.cli.ranking_table import ranking_table
+from graphaspect.errors import UsageError
+from graphaspect.summaries import FileSummary
+
+commands = typer.Typer()
+ITEMS_SHOWN = 20
+
+
+@commands.command()
+def ingest(
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Files, folders or globs; - is standard input.")
+    ],
+    preset: PresetOption = None,
+    aspects: AspectsOption = None,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD=NAME", help="Which column holds a field, such as text=Comment.")
+    ] = None,
+    keep: Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Also store this column.")] = None,
+    item: Annotated[str | None, typer.Option(metavar="NAME", help="The item of a file with no item column.")] = None,
+    source: Annotated[str | None, typer.Option(metavar="NAME", help="Where the files came from.")] = None,
+    scale: Annotated[str | None, typer.Option(metavar="1-10", help="The scale of the overall rating.")] = None,
+    aspect_scale: Annotated[str | None, typer.Option(metavar="1-5", help="The scale of aspect ratings.")] = None,
+    date_order: Annotated[str | None, typer.Option(metavar="dmy|mdy", help="How to read 01/02/2025.")] = None,
+    language: LanguageOption = None,
+    restore: Annotated[bool, typer.Option("--restore", help="Let removed reviews back in.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be read, and store nothing.")] = False,
+    threads: ThreadsOption = None,
+    scheduler: SchedulerOption = None,
+    format: FormatOption = Format.table,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Add reviews and bring every table up to date."""
+    if wrong := [pair for pair in column or () if "=" not in pair]:
+        raise UsageError(f"--column takes FIELD=NAME, such as text=Comment, not '{wrong[0]}'.")
+    with progress_bar() as progress:
+        opened = graphaspect.open(store, progress=progress)
+        summary = opened.ingest(
+            files,
+            preset=preset,
+            aspects=aspects,
+            columns=dict(pair.split("=", 1) for pair in column or ()),
+            keep=keep or (),
+            item=item,
+            source=source,
+            scale=scale,
+            aspect_scale=aspect_scale,
+            date_order=date_order,
+            language=language,
+            restore=restore,
+            dry_run=dry_run,
+            threads=threads,
+            scheduler=scheduler,
+        )
+    for file in summary.files:
+        _describe(file)
+    if dry_run:
+        previews = [file.preview for file in summary.files]
+        rows = graphaspect.Rows(previews[0].columns, [row for preview in previews for row in preview.tuples])
+        print_rows(rows, format, lambda rows: rows_table(_clipped(rows)))
+        say("Dry run: nothing was stored.")
+        return
+    for note in summary.notes + ["The store had changed enough to refit its models."] * summary.refitted:
+        say(note, "yellow")
+    print_rows(opened.rank(), format, lambda rows: ranking_table(rows[:ITEMS_SHOWN], total=len(rows)))
+
+
+@commands.command()
+def refit(threads: ThreadsOption = None, scheduler: SchedulerOption = None, store: StoreOption = DEFAULT_STORE) -> None:
+    """Fit every model again on all the stored reviews."""
+    with progress_bar() as progress:
+        graphaspect.open(store, progress=progress).refit(threads=threads, scheduler=scheduler)
+    say("Refitted every model.")
+
+
+@commands.command()
+def remove(
+    review: Annotated[list[int] | None, typer.Option(metavar="REVIEW_ID", help="Remove this review.")] = None,
+    item: Annotated[list[str] | None, typer.Option(metavar="ITEM_ID", help="Remove this item and its reviews.")] = None,
+    author: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Remove this author's reviews.")] = None,
+    threads: ThreadsOption = None,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Delete reviews, an item or an author, and keep later exports from bringing them back."""
+    with progress_bar() as progress:
+        opened = graphaspect.open(store, progress=progress)
+        removed = opened.remove(review=review or (), item=item or (), author=author or (), threads=threads)
+    say(f"Removed {removed:,} review{'s' * (removed != 1)}. Later exports leave them out, unless you pass --restore.")
+
+
+def _describe(file: FileSummary) -> None:
+    counts = {"added": file.added, "updated": file.updated, "unchanged": file.unchanged}
+    rarer = {"repeated in the file": file.repeated, "held out as removed (--restore lets them in)": file.held_out}
+    counts |= {what: count for what, count in rarer.items() if count}
+    counts |= {f"skipped ({reason})": count for reason, count in file.skipped.items()}
+    say(f"{file.name}: {file.rows:,} rows: " + ", ".join(f"{count:,} {what}" for what, count in counts.items()), "bold")
+    facts = [f"source {file.source}", *[f"item {file.item}"] * (file.item is not None)]
+    for what, scale in (("ratings", file.scale), ("aspect ratings", file.aspect_scale)):
+        facts += [f"{what} {scale[0]:g} to {scale[1]:g}"] if scale else []
+    say("  columns: " + ", ".join(f"{field}={name}" for field, name in file.mapping.items()), "dim")
+    say("  " + "; ".join(facts), "dim")
+    for note in file.notes:
+        say("  " + note, "yellow")
+
+
+def _clipped(rows: graphaspect.Rows) -> graphaspect.Rows:
+    """Without the empty columns, and with only the beginning of long texts."""
+    filled = [column for column in rows.columns if any(row[column] is not None for row in rows)]
+    cells = ([row[column] for column in filled] for row in rows)
+    return graphaspect.Rows(
+        filled, [tuple(v[:59] + "…" if isinstance(v, str) and len(v) > 60 else v for v in row) for row in cells]
+    )

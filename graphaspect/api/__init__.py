@@ -1,0 +1,8 @@
+"""The public API: one method for each command."""
+
+from graphaspect.api.queries import QueryCommands
+from graphaspect.api.writing import WritingCommands
+
+
+class Store(WritingCommands, QueryCommands):
+    """A store of reviews. Each call opens and closes its own connection, so an idle one locks nobody out."""

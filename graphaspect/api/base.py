@@ -1,0 +1,47 @@
+"""What every command of a store shares: its path, and connections that last for one call."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from datetime import UTC, date, datetime
+from os import PathLike
+from pathlib import Path
+
+from graphaspect.errors import UsageError
+from graphaspect.pipeline.job import Job, Progress
+from graphaspect.store import connection
+from graphaspect.store.database import Database
+from graphaspect.workers import Workers
+
+
+class Commands:
+    def __init__(self, path: str | PathLike[str], progress: Progress | None = None) -> None:
+        self.path = Path(path).expanduser().resolve()
+        self._progress: Progress = progress or (lambda label, done, total: None)
+
+    def __repr__(self) -> str:
+        return f"graphaspect.open({str(self.path)!r})"
+
+    def _reading(self) -> AbstractContextManager[Database]:
+        return connection.reading(self.path)
+
+    @contextmanager
+    def _writing(
+        self, threads: int | None, scheduler: str | None = None, *, create: bool = False, commit: bool = True
+    ) -> Iterator[Job]:
+        with (
+            closing(Workers(threads)) as workers,
+            connection.writing(self.path, threads, create=create, commit=commit) as database,
+        ):
+            yield Job(database, workers, self._progress)
+
+
+def moment(value: str | date | None, option: str = "--since") -> datetime | None:
+    """A date as people give it to an option, in UTC. A year or a month alone means its first day."""
+    if value is None:
+        return None
+    text = str(value).strip().replace("/", "-")
+    try:
+        found = datetime.fromisoformat(text + {4: "-01-01", 7: "-01"}.get(len(text), ""))
+    except ValueError:
+        raise UsageError(f"{option} takes a date such as 2025-03-31, 2025-03 or 2025, not '{value}'.") from None
+    return found.astimezone(UTC).replace(tzinfo=None) if found.tzinfo else found

@@ -1,0 +1,88 @@
+"""The commands that change which reviews a store holds."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from graphaspect.api.base import Commands
+from graphaspect.aspects import AspectFile, load_aspects
+from graphaspect.errors import GraphAspectError, UsageError
+from graphaspect.store import reviews
+from graphaspect.summaries import IngestSummary
+
+
+class WritingCommands(Commands):
+    def ingest(
+        self,
+        inputs: Any,
+        *,
+        preset: str | None = None,
+        aspects: AspectFile | None = None,
+        columns: Mapping[str, str] | None = None,
+        keep: Sequence[str] = (),
+        item: str | None = None,
+        source: str | None = None,
+        scale: str | None = None,
+        aspect_scale: str | None = None,
+        date_order: str | None = None,
+        language: str | None = None,
+        restore: bool = False,
+        dry_run: bool = False,
+        threads: int | None = None,
+        scheduler: str | None = None,
+    ) -> IngestSummary:
+        """Add reviews from files, folders, a DataFrame, an Arrow table or dicts, and bring every table up to date."""
+        from graphaspect import readers
+        from graphaspect.pipeline import ingest
+
+        wanted = load_aspects(preset, aspects)
+        wanted = wanted and wanted.in_language(language)
+        if item is not None and not (item := item.strip()):
+            raise UsageError("--item needs a name.")
+        options = readers.ReadOptions(columns or {}, _listed(keep), source, scale, aspect_scale, date_order)
+        files, summaries = readers.expand(inputs), []
+        with self._writing(threads, scheduler, create=True, commit=not dry_run) as job:
+            ingest.check_aspects(job.database, wanted, language)
+            for done, file in enumerate(files):
+                job.progress("Reading", done, len(files))
+                summaries.append(ingest.add_file(job, file, options, item, restore))
+            job.progress("Reading", len(files), len(files))
+            refitted, notes = (False, []) if dry_run else ingest.analyse(job, wanted, language)
+        return IngestSummary(summaries, refitted, notes)
+
+    def refit(self, *, threads: int | None = None, scheduler: str | None = None) -> None:
+        """Fit every model again on all the stored reviews."""
+        from graphaspect.pipeline.update import refit
+
+        with self._writing(threads, scheduler) as job:
+            refit(job)
+
+    def remove(
+        self,
+        *,
+        review: int | Iterable[int] = (),
+        item: str | Iterable[str] = (),
+        author: str | Iterable[str] = (),
+        threads: int | None = None,
+    ) -> int:
+        """Delete reviews by review_id, item or author, and keep later exports from bringing them back."""
+        from graphaspect.pipeline.update import update
+
+        ids, items, authors = _listed(review), _listed(item), _listed(author)
+        if not (ids or items or authors):
+            raise UsageError("Say what to remove, with --review, --item or --author.")
+        with self._writing(threads) as job:
+            for column, values in (("review_id", ids), ("item_id", items), ("author", authors)):
+                if (missing := reviews.first_missing(job.database, column, values)) is not None:
+                    raise GraphAspectError(
+                        f"No review has the {column} '{missing}', so nothing was removed. "
+                        f'Look it up with: graphaspect sql "SELECT DISTINCT {column} FROM reviews"'
+                    )
+            removed = reviews.ban(job.database, ids, items, authors)
+            update(job)
+        return removed
+
+
+def _listed(values: Any) -> list[str]:
+    return [
+        str(value) for value in (values if isinstance(values, Iterable) and not isinstance(values, str) else [values])
+    ]

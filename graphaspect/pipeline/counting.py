@@ -1,0 +1,117 @@
+"""Reviews to sentences, words and links, and from the links to word weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from graphaspect.graph.cascade import Mask, Weights, anchored, cascade, contested, paper_divisors
+from graphaspect.graph.links import LinkSum, count_links, holders, link_matrix, sentence_terms
+from graphaspect.pipeline.analyser import Analyser, WordWeights
+from graphaspect.pipeline.job import Job
+from graphaspect.store import graph
+from graphaspect.store.database import Database
+from graphaspect.store.reviews import Shards
+from graphaspect.text.keys import KeyIndex, Keys
+from graphaspect.types import Columns
+
+WRITTEN_AT_ONCE = 4_000_000  # links
+
+
+@dataclass(frozen=True)
+class Counts:
+    sentences: Columns
+    words: Columns
+    terms: Columns
+    links: csr_array
+
+
+def count_shard(shard: Columns, analyser: Analyser) -> Counts:
+    text = analyser.parse(shard["document"].tolist())
+    terms = analyser.seeds.terms_in(text)
+    # A seed phrase is a node beside its words, which leaves the links between stems as they would be without it.
+    held = holders(sentence_terms(terms.with_phrases(), 2 * text.sentence_bounds, len(terms.keys)))
+    matched = holders(sentence_terms(terms.uncovered(), text.sentence_bounds, len(terms.keys)))
+    return Counts(
+        {
+            "review_id": shard["review_id"][text.sentence_reviews],
+            "position": text.sentence_positions,
+            "start": text.sentence_starts,
+            "stop": text.sentence_stops,
+        },
+        {
+            "word": np.array(text.spellings, object),
+            "stem": np.array(text.stems, object),
+            "count": np.bincount(text.tokens),
+        },
+        {"key": terms.keys, "name": terms.names, "sentences": np.diff(held.indptr), "matches": np.diff(matched.indptr)},
+        count_links(held),
+    )
+
+
+def count(job: Job, analyser: Analyser, shards: Shards, *, sign: int = 1, afresh: bool = False) -> csr_array:
+    """Add the shards' counts to the store's, or with a negative sign take them out. Returns their links."""
+    database, total = job.database, LinkSum()
+    graph.start_counting(database, afresh=afresh)
+    for counts in job.over("Linking words", count_shard, shards, analyser):
+        words, terms = counts.words, counts.terms
+        ids = graph.term_ids(database, terms["key"], terms["name"])
+        total.add(counts.links, ids)
+        database.insert("counted_words", words | {"count": sign * words["count"]})
+        found = terms["sentences"] > 0
+        signed = {column: sign * terms[column][found] for column in ("sentences", "matches")}
+        database.insert("counted_terms", {"term_id": ids[found], **signed})
+        if sign > 0:
+            database.insert("_internal.sentences", counts.sentences)
+    graph.finish_counting(database)
+    links = total.total(graph.term_total(database))
+    for start in range(0, links.nnz, WRITTEN_AT_ONCE):
+        some = slice(start, start + WRITTEN_AT_ONCE)
+        firsts = np.repeat(np.arange(links.shape[0], dtype=np.int32), np.diff(links.indptr.clip(some.start, some.stop)))
+        columns = {"first_id": firsts, "second_id": links.indices[some], "count": sign * links.data[some]}
+        database.insert("_internal.links", columns)
+    if sign < 0:
+        graph.settle_subtraction(database)
+    return links
+
+
+def weigh_words(database: Database, analyser: Analyser, links: csr_array) -> WordWeights:
+    keys = graph.keys(database)
+    seeds = analyser.seeds.membership(keys)
+    start = anchored(seeds) if analyser.as_published else contested(links, seeds, keys, analyser.min_links)
+    weights = cascade(links, start, _divisors(analyser), analyser.min_links)
+    graph.add_weights(database, np.arange(len(keys), dtype=np.int32), weights)
+    return WordWeights.of(keys, weights)
+
+
+def weigh_new_words(database: Database, analyser: Analyser) -> WordWeights:
+    """Carry the cascade on to the words just counted that have no weight. Returns the weights of all just counted."""
+    pairs, terms, known = graph.surroundings(database)
+    ids = terms["term_id"]
+    first, second, rows = (
+        np.searchsorted(ids, found) for found in (pairs["first_id"], pairs["second_id"], known["term_id"])
+    )
+    start = _dense(rows, known, len(ids), analyser)
+    weights = cascade(
+        link_matrix(first, second, pairs["count"], len(ids)), start, _divisors(analyser), analyser.min_links
+    )
+    new = terms["counted"] & ~start.any(axis=1)
+    graph.add_weights(database, ids[new], weights[new])
+    return WordWeights.of(terms["key"], weights)
+
+
+def stored_word_weights(database: Database, analyser: Analyser) -> WordWeights:
+    known = graph.weights(database)
+    index = KeyIndex(known["key"])
+    return WordWeights.of(index.keys, _dense(index.indices, known, len(index.keys), analyser))
+
+
+def _dense(rows: Keys, known: Columns, size: int, analyser: Analyser) -> Weights:
+    weights = np.zeros((size, analyser.aspects + 1))
+    weights[rows, known["aspect"]] = known["weight"]
+    return weights
+
+
+def _divisors(analyser: Analyser) -> Weights:
+    seeds: Mask = analyser.seeds.aspects
+    return paper_divisors(seeds) if analyser.as_published else np.ones(analyser.aspects + 1)

@@ -1,0 +1,125 @@
+"""Files into the store, and an account of what became of their rows."""
+
+from graphaspect import readers
+from graphaspect.aspects import Aspects
+from graphaspect.errors import GraphAspectError, UsageError
+from graphaspect.pipeline.job import Job
+from graphaspect.rows import Rows
+from graphaspect.store import aspects as stored_aspects
+from graphaspect.store import reviews
+from graphaspect.store.database import Database
+from graphaspect.summaries import FileSummary
+
+PREVIEW = """
+    SELECT source_id, item_id, author, date, rating, stars, title, whole_text(text, pros, cons) AS text
+    FROM incoming ORDER BY row LIMIT 5"""
+
+
+def check_aspects(database: Database, aspects: Aspects | None, language: str | None) -> None:
+    """An existing store keeps its aspects: naming the ones that it has, or began with, is fine."""
+    settings = database.settings()
+    if "aspects" not in settings:
+        return
+    current, first = Aspects(**settings["aspects"]), Aspects(**settings.get("first_aspects", settings["aspects"]))
+    if language and language.lower() != current.language:
+        raise UsageError(
+            f"This store's language is '{current.language}'. Change it with `graphaspect aspects set --language "
+            f"{language}`, or name another --store."
+        )
+    if aspects is not None and not any(aspects.in_language(known.language) == known for known in (current, first)):
+        raise UsageError(
+            f"This store's aspects come from {current.origin}, and {aspects.origin} differs. Leave the option out, "
+            "change them with `graphaspect aspects set`, or name another --store."
+        )
+
+
+def add_file(
+    job: Job, given: readers.Input, options: readers.ReadOptions, item: str | None, restore: bool
+) -> FileSummary:
+    database = job.database
+    reading = readers.read(database.connection, given, options, reviews.sources(database))
+    reviews.fingerprint(database)
+    preview: Rows = database.rows(PREVIEW)
+    notes = list(reading.notes)
+    if reading.has_items and item is not None:
+        notes.append("The file has an item column, so --item applies only where that is blank.")
+    if not reading.has_items and item is None:
+        item = reviews.item_for_file(database, reading.name, reading.default_item, reading.source, reading.ids_identify)
+    outcomes = reviews.merge(
+        database,
+        source=reading.source,
+        ids_identify=reading.ids_identify,
+        item=item,
+        from_column=reading.has_items,
+        restore=restore,
+    )
+    reviews.remember_source(database, reading.source, reading.memory)
+    return FileSummary(
+        name=reading.name,
+        source=reading.source,
+        item=None if reading.has_items else item,
+        mapping=reading.mapping,
+        scale=reading.scale,
+        aspect_scale=reading.aspect_scale,
+        rows=reading.rows,
+        skipped=reading.skipped,
+        notes=notes,
+        preview=preview,
+        **outcomes,
+    )
+
+
+def analyse(job: Job, aspects: Aspects | None, language: str | None) -> tuple[bool, list[str]]:
+    """Bring the tables up to date. Says whether models were refitted, and what the user should know."""
+    database, notes = job.database, []
+    new = f"arrival > {database.setting('analysed', 0)}"
+    first = database.setting("aspects") is None
+    if first and not reviews.count(database):
+        raise GraphAspectError("There are no reviews to store. Check that the export has rows.")
+    if not (arrived := reviews.count(database, new)):
+        return False, notes
+
+    # These take a second or two to import, which a run with nothing new is spared.
+    from graphaspect.pipeline.choosing import adopt_aspects
+    from graphaspect.pipeline.update import update
+
+    if first:
+        adopted = adopt_aspects(database, aspects, language)
+        if aspects is None:
+            notes.append(f"Chose {adopted.origin}, which covers this text best; `aspects set` changes it.")
+        notes += borrowing_notes(adopted)
+    refitted = update(job)
+    if first:
+        notes += seed_notes(database, job.aspects)
+    if unmatched := stored_aspects.unmatched_rating_names(database):
+        notes.append(
+            f"Ratings for {', '.join(unmatched)} match no aspect. They are kept in aspect_ratings; "
+            "[rating_names] in an aspect file can match them."
+        )
+    if unreached := stored_aspects.unreached_reviews(database, new):
+        advice = (
+            " If they aren't English or need other seeds, see `aspects suggest`." if 2 * unreached > arrived else ""
+        )
+        notes.append(f"No aspect was found in the text of {unreached:,} of {arrived:,} reviews.{advice}")
+    return refitted and not first, notes
+
+
+def borrowing_notes(aspects: Aspects) -> list[str]:
+    if not aspects.borrowed:
+        return []
+    return [f"Added the presets' seeds for {', '.join(sorted(aspects.borrowed))}; `borrow = false` turns that off."]
+
+
+def seed_notes(database: Database, aspects: Aspects) -> list[str]:
+    matches = stored_aspects.seed_matches(database)
+    notes = [
+        f"The aspect '{aspect}' never occurs: none of its seeds was found."
+        for aspect in aspects.names
+        if not any(row.matches for row in matches if row.aspect == aspect)
+    ]
+    absent = sorted({row.seed for row in matches if not row.matches and not row.borrowed})
+    if absent and aspects.is_preset:  # which has many seeds on purpose
+        notes.append(f"{len(absent):,} of the preset's seeds never occur; `aspects show` lists them.")
+    elif absent:
+        notes.append(f"Seeds that never occur: {', '.join(absent)}.")
+    return notes

@@ -1,0 +1,32 @@
+"""What every step of a writing command works with."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from graphaspect.aspects import Aspects
+from graphaspect.store.database import Database
+from graphaspect.store.reviews import Shards
+from graphaspect.workers import Workers
+
+Result = TypeVar("Result")
+# Called with what is being done, how much of it is done, and how much there is.
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True)
+class Job:
+    database: Database
+    workers: Workers
+    progress: Progress
+
+    @property
+    def aspects(self) -> Aspects:
+        return Aspects(**self.database.setting("aspects"))
+
+    def over(self, label: str, function: Callable[..., Result], shards: Shards, *shared: Any) -> Iterator[Result]:
+        """`function(shard, *shared)` for each shard, in order, on the workers."""
+        self.progress(label, 0, len(shards))
+        for done, result in enumerate(self.workers.map(function, shards, *shared), 1):
+            yield result
+            self.progress(label, done, len(shards))

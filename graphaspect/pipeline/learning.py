@@ -1,0 +1,91 @@
+"""Fits the n-gram weights on a sample of the rated reviews."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from graphaspect.pipeline.analyser import Analyser, WordWeights, find_mentions
+from graphaspect.pipeline.job import Job
+from graphaspect.rank import ngrams
+from graphaspect.rank.attention import Floats
+from graphaspect.rank.ordinal import Array
+from graphaspect.rank.ridge import FOLDS
+from graphaspect.store import reviews, stars
+from graphaspect.text.keys import Ints, KeyIndex, Keys
+from graphaspect.text.opinions import NO_FEATURE, read_opinions
+from graphaspect.types import Columns
+
+SAMPLE_BYTES = 60_000_000  # some 45,000 long reviews; more text costs time and memory, and teaches little
+FEWEST_RATINGS = 10
+
+
+@dataclass(frozen=True)
+class FeatureRows:
+    review_ids: Keys
+    keys: Keys
+    is_pair: Ints
+    reviews: Ints  # that hold each key
+    matrices: list[csr_array]  # reviews by keys: the whole review, then near each rated aspect's cues
+
+
+def feature_shard(shard: Columns, analyser: Analyser, words: WordWeights, rated: list[int]) -> FeatureRows:
+    text = analyser.parse(shard["document"].tolist())
+    features = read_opinions(text, shard["item_name"], analyser.language).features
+    index = KeyIndex(features.ravel())
+    tokens = ngrams.token_features(index.indices.reshape(-1, 2), len(index.keys))
+    poolings = [ngrams.whole_reviews(text.sentence_bounds[text.review_bounds])]
+    if rated:
+        _, mentions, _ = find_mentions(text, analyser, words)
+        mention_reviews = text.sentence_reviews[mentions.sentences]
+        poolings += [ngrams.near_cues(mentions, mention_reviews, aspect, len(shard["review_id"])) for aspect in rated]
+    matrices = [pooling @ tokens for pooling in poolings]
+    is_pair = np.zeros(len(index.keys), np.int32)
+    is_pair[index.indices[1::2]] = 1
+    holders = np.bincount(matrices[0].indices, minlength=len(index.keys)).astype(np.int32)
+    return FeatureRows(shard["review_id"], index.keys, is_pair, holders * (index.keys != NO_FEATURE), matrices)
+
+
+def learn_ngrams(job: Job, analyser: Analyser, words: WordWeights) -> ngrams.Ngrams:
+    chosen = f"{reviews.sample(job.database, SAMPLE_BYTES)} AND (stars IS NOT NULL OR aspect_ratings IS NOT NULL)"
+    ratings = stars.ratings(job.database, chosen, analyser.aspects)
+    overall, given, folds = ratings["overall"], ratings["given"], ratings["review_id"] % FOLDS
+    rated = np.flatnonzero(np.isfinite(given).sum(axis=0) >= FEWEST_RATINGS)
+    shards = reviews.Shards(job.database, chosen)
+    parts = list(job.over("Learning from stars", feature_shard, shards, analyser, words, rated.tolist()))
+    if not any(len(part.keys) for part in parts):
+        return ngrams.Ngrams(np.zeros(0, np.int64), rated[:0], np.zeros((0, FOLDS, 1), np.float16))
+
+    keys, scales, (rows, *attended) = _gather(parts)
+    weights = [ngrams.fit_overall(rows, overall, folds)[:, :, None]]
+    # Where a review has no overall stars, the n-grams' estimate of them stands in.
+    usual = np.nanmean(overall) if np.isfinite(overall).any() else 0
+    overall = np.where(
+        np.isfinite(overall), overall, usual + (rows @ weights[0][:, :, 0])[np.arange(len(folds)), folds]
+    )
+    problems = zip(attended, (given[:, aspect] - overall for aspect in rated), strict=True)
+    weights += job.workers.map(_fit_aspect, problems, rows, folds)
+    return ngrams.Ngrams(keys, rated, (np.dstack(weights) * scales[:, None, None]).astype(np.float16))
+
+
+def _fit_aspect(problem: tuple[csr_array, Array], rows: csr_array, folds: Keys) -> Floats:
+    return ngrams.fit_aspect(rows, *problem, folds)
+
+
+def _gather(parts: list[FeatureRows]) -> tuple[Keys, Floats, list[csr_array]]:
+    """The shards' matrices on common columns, with rows by review_id, so that their order of arrival is lost."""
+    index = KeyIndex(np.concatenate([part.keys for part in parts]))
+    holders = np.bincount(index.indices, np.concatenate([part.reviews for part in parts]))
+    is_pair = np.bincount(index.indices, np.concatenate([part.is_pair for part in parts])) > 0
+    order = np.argsort(np.concatenate([part.review_ids for part in parts]))
+    chosen, scales = ngrams.choose_features(index.keys, holders, is_pair, len(order))
+    columns = np.full(len(index.keys), -1, np.int32)
+    columns[chosen] = np.arange(len(chosen))
+    for part, own in zip(
+        parts, np.split(columns[index.indices], np.cumsum([len(part.keys) for part in parts])[:-1]), strict=True
+    ):
+        kept = np.flatnonzero(own >= 0).astype(np.int32)
+        renumber = csr_array((scales[own[kept]], (kept, own[kept])), (part.matrices[0].shape[1], len(chosen)))
+        part.matrices[:] = [matrix @ renumber for matrix in part.matrices]
+    uses = range(len(parts[0].matrices))
+    return index.keys[chosen], scales, [vstack([part.matrices.pop(0) for part in parts], "csr")[order] for _ in uses]

@@ -1,0 +1,49 @@
+"""What the writing commands report."""
+
+from dataclasses import dataclass
+
+from graphaspect.rows import Rows
+
+
+@dataclass(frozen=True)
+class FileSummary:
+    """Every row is counted once: `rows` is the sum of the five outcomes and of `skipped`."""
+
+    name: str
+    source: str
+    item: str | None  # what all its reviews belong to, if it has no item column
+    mapping: dict[str, str]
+    scale: tuple[float, float] | None
+    aspect_scale: tuple[float, float] | None
+    rows: int
+    added: int
+    updated: int
+    unchanged: int
+    repeated: int  # the same review stands elsewhere in this file
+    held_out: int  # removed earlier
+    skipped: dict[str, int]
+    notes: list[str]
+    preview: Rows
+
+
+@dataclass(frozen=True)
+class IngestSummary:
+    files: list[FileSummary]
+    refitted: bool
+    notes: list[str]
+
+    @property
+    def added(self) -> int:
+        return sum(file.added for file in self.files)
+
+    @property
+    def updated(self) -> int:
+        return sum(file.updated for file in self.files)
+
+    @property
+    def unchanged(self) -> int:
+        return sum(file.unchanged for file in self.files)
+
+    @property
+    def held_out(self) -> int:
+        return sum(file.held_out for file in self.files)
