@@ -8,7 +8,7 @@ from graphaspect.readers import dates
 from graphaspect.readers.aspects import aspect_columns, aspect_field
 from graphaspect.readers.judging import Values
 from graphaspect.readers.table import Table, Workspace, shown
-from graphaspect.readers.vocabulary import is_decoy, key, listed, ranks, spelled
+from graphaspect.readers.vocabulary import is_decoy, key, listed, names_text, ranks, spelled
 
 FIELDS = ("id", "item", "item_name", "author", "date", "edited", "title", "text", "pros", "cons", "rating")
 # Fields claim columns in this order: `title` and `name` go to the item only where their values say so.
@@ -104,10 +104,10 @@ class _Judge:
         rank = ranks(column)[field]
         if not values.filled:
             # Only a plain name is believed without values, or one for the text, which may be blank in a small batch.
-            return (2, rank) if key(column) == key(field) or (field == "text" and rank < 3) else None
+            return (2, rank) if key(column) == key(field) or (field == "text" and names_text(column)) else None
         match field:
             case "text":
-                if rank < 3:
+                if names_text(column):
                     fits = values.are_words() and not values.are_ratings(10)
                 else:
                     fits = values.are_prose() and not values.follow(self.item())
@@ -232,6 +232,6 @@ class _Judge:
             if key(column) in listed("thumbs") and values.distinct <= 2 and not self.mapping.get("rating"):
                 self.space.notes.append(f"To count {column} as 1 or 5 stars, pass --column rating={column}.")
             for field in ("rating", "date"):
-                if field not in self.mapping and ranks(column).get(field, 9) < 3 and ranks(column).get("text", 9) >= 3:
+                if field not in self.mapping and ranks(column).get(field, 9) < 3 and not names_text(column):
                     example = shown(values.filled[0])
                     self.space.notes.append(f"{column} was not taken for the {field}: it has values such as {example}.")

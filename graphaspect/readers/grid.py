@@ -20,7 +20,7 @@ from graphaspect.readers.table import (
     file_arguments,
     literal,
 )
-from graphaspect.readers.vocabulary import data, ranks
+from graphaspect.readers.vocabulary import data, names_text, ranks
 
 Row = list[str]
 HEADER_WITHIN = 40
@@ -58,16 +58,12 @@ def find_header(rows: Sequence[Row]) -> Header:
     candidates = [place for place in range(*end or [len(rows)]) if filled[place] and place not in with_figures[1:]]
     scores = {place: _score(filled[place]) for place in candidates}
     best = max(scores, key=lambda place: (scores[place], len(filled[place]) * 2 > widest, -place), default=first)
-    if scores.get(best, 0) < 2 and not (best in scores and any(map(_names_text, filled[best]))):
+    if scores.get(best, 0) < 2 and not (best in scores and any(map(names_text, filled[best]))):
         best = first
         is_prose = any(len(cell.split()) > 3 and cell[-1] not in "?:" for cell in filled[first])
         if first in with_figures or is_prose or (widest == 1 and not filled[first][0].isidentifier()):
             return Header([""] * len(rows[first]), first, 0)
     return Header(list(rows[best]), best + 1, scores.get(best, 0))
-
-
-def _names_text(cell: str) -> bool:
-    return ranks(cell).get("text", 9) < 3
 
 
 def _score(cells: Row) -> int:

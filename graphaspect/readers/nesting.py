@@ -5,7 +5,7 @@ from typing import Any
 
 from graphaspect.errors import GraphAspectError
 from graphaspect.readers.table import MAX_COLUMNS, MAX_NESTING
-from graphaspect.readers.vocabulary import is_decoy, key, ranks
+from graphaspect.readers.vocabulary import is_decoy, key, names_text, ranks
 
 Steps = tuple[str, ...]
 LIST_MEMBERS = 12  # enough for a list of aspect ratings
@@ -103,7 +103,7 @@ def wrapped_at(document: dict[str, Any], name: str) -> Steps | None:
         (max((_likeness(member, name) for member in members[:20]), default=0), _is_named(steps), len(members), steps)
         for steps, members in lists
     )
-    is_review = any(ranks(step).get("text", 9) < 3 and isinstance(value, str) for step, value in document.items())
+    is_review = any(names_text(step) and isinstance(value, str) for step, value in document.items())
     return steps if (named and likeness) or (not is_review and (named or likeness > own or not own)) else None
 
 
@@ -125,8 +125,9 @@ def _lists(document: dict[str, Any], name: str, steps: Steps) -> Iterator[tuple[
 
 def _likeness(record: Any, name: str) -> int:
     """How many of a review's fields the keys suggest; text counts for three."""
-    fields = {field for steps, _ in leaves(record, name) if steps for field in ranks(".".join(steps[-2:]))}
-    return len(fields) + 2 * ("text" in fields)
+    names = [".".join(steps[-2:]) for steps, _ in leaves(record, name) if steps]
+    fields = {field for column in names for field in ranks(column)} - {"text"}
+    return len(fields) + 3 * any(map(names_text, names))
 
 
 def _beside(document: dict[str, Any], steps: Steps) -> dict[str, Any]:
@@ -151,8 +152,8 @@ def _tabulated(document: Mapping[str, Any]) -> list[dict[str, Any]] | None:
         return [dict(zip(map(str, document["columns"]), row, strict=False)) for row in document["data"]]
     members = [list(value.values()) if isinstance(value, dict) else value for value in values]
     is_flat = not any(isinstance(cell, dict | list) for cells in members for cell in cells[:1])
-    names_text = any(ranks(step).keys() & {"text", "pros"} for step in document)
-    if is_flat and names_text and len(set(map(len, members))) == 1:
+    has_text = any(names_text(step) or "pros" in ranks(step) for step in document)
+    if is_flat and has_text and len(set(map(len, members))) == 1:
         if all(isinstance(value, list) or all(map(str.isdigit, value)) for value in values):
             return [dict(zip(document, row, strict=True)) for row in zip(*members, strict=True)]
     elif len(values) > 1 and not any(map(ranks, list(document)[:20])):

@@ -75,6 +75,11 @@ def ranks(name: str) -> dict[str, float]:
     return found
 
 
+def names_text(name: str) -> bool:
+    """Whether the name alone says that a column holds the review, as "comment" does and "notes" doesn't."""
+    return ranks(name).get("text", 3) < 3
+
+
 def _may_own(owners: set[str], field: str) -> bool:
     """Whether a value nested under these words can be the review's: `dates.published` can, `user.created` can't."""
     if any(word.isdigit() for word in owners):
