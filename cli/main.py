@@ -1,5 +1,6 @@
 """The `graphaspect` program."""
 
+import gc
 import io
 import os
 import sys
@@ -7,12 +8,12 @@ from typing import Annotated
 
 import typer
 
-from graphaspect.cli import queries, writing
+from graphaspect.cli import models, queries, writing
 from graphaspect.cli.output import say
 from graphaspect.errors import GraphAspectError, UsageError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for module in (writing, queries):
+for module in (writing, queries, models):
     app.add_typer(module.commands)
 
 
@@ -31,8 +32,19 @@ def program(
     """Turn customer reviews into per-aspect stars, and rank items by what you care about."""
 
 
-def main() -> None:
+def run() -> None:
+    """The entry point: settings that are only right for a process of our own, then the program."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the work is spread by shard; idle BLAS threads only spin
+    # NLTK and DuckDB import these if they can, for features that we don't use, and that takes over a second.
+    sys.modules.update(dict.fromkeys(("pandas", "scipy.stats", "sklearn")))  # type: ignore[arg-type]
+    gc.set_threshold(200_000)  # imports and vocabularies make many objects, and little garbage
+    try:
+        main()
+    finally:
+        gc.freeze()  # spares the interpreter a last collection
+
+
+def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # piped output is UTF-8 whatever the locale
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:

@@ -1,4 +1,6 @@
-"""Word weights: aspects spread from the seeds along the word graph. `links` is always its upper triangle."""
+"""Word weights: aspects spread from the seeds along the word graph. `links` holds each pair once."""
+
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,17 +47,20 @@ def paper_divisors(seeds: Mask) -> Weights:
     return np.append(np.maximum(seeds.sum(axis=0), 1), 1.0)
 
 
-def contested(links: csr_array, seeds: Mask, keys: NDArray[np.int64], min_links: int) -> Weights:
-    """Weights of the seeds and the core words, for the cascade to start from. `keys` order words by content."""
+def contested(
+    links: csr_array, seeds: Mask, keys: NDArray[np.int64], min_links: int, run: Callable[..., Iterable[Weights]]
+) -> Weights:
+    """Weights of the seeds and the core words, for the cascade to start from.
+
+    `keys` order words by content; `run(function, values, *shared)` maps a function over values.
+    """
     weights, is_seed = anchored(seeds), seeds.any(axis=1)
-    degrees = _neighbour_sums(links, np.ones((len(seeds), 1)))[:, 0]
+    degrees = links.sum(axis=0) + links.sum(axis=1)
     core = np.lexsort((keys, -degrees, ~is_seed))[: CORE_WORDS + is_seed.sum()]
     core = core[degrees[core] >= np.where(is_seed[core], 1, min_links)]
-    graph = links[core][:, core]
-    graph = (graph + graph.T).astype(np.float32)
-    graph.sort_indices()
+    graph = links[core][:, core].tocsc().T.astype(np.float32)  # transposing sorts each word's neighbours
     if graph.nnz and is_seed[core].any():
-        shares = np.mean([_compete(graph, seeds[core], keys[core], restart) for restart in range(RESTARTS)], axis=0)
+        shares = np.mean([*run(_compete, range(RESTARTS), graph, seeds[core], keys[core])], axis=0)
         learned = ~is_seed[core]
         weights[core[learned]] = np.column_stack([shares, 1 - shares.sum(axis=1)])[learned]
     return weights
@@ -65,10 +70,11 @@ def _neighbour_sums(links: csr_array, values: Weights) -> Weights:
     return links @ values + links.T @ values
 
 
-def _compete(graph: csr_array, seeds: Mask, keys: NDArray[np.int64], restart: int) -> Weights:
+def _compete(restart: int, graph: csr_array, seeds: Mask, keys: NDArray[np.int64]) -> Weights:
     """The share of each word's links that each aspect explains, when every link belongs to one aspect or free theme."""
-    aspects, degrees = seeds.shape[1], graph.sum(axis=1)[:, None]
-    seed_links = graph @ seeds.astype(np.float64)
+    aspects = seeds.shape[1]
+    sums = _neighbour_sums(graph, np.column_stack([seeds, np.ones(len(seeds))]))
+    seed_links, degrees = sums[:, :-1], sums[:, -1:]
     totals = seed_links.sum(axis=0)
     # Dividing by an aspect's seed links, not by its number of seeds, keeps common seeds from swallowing the corpus.
     first_round = normalised((seed_links / np.maximum(totals, 1) + 5 / max(totals.sum(), 1)) * (totals > 0))
@@ -103,9 +109,11 @@ def _share_links(
     """One EM step: a link goes to each theme in proportion to the product of its two words' factors."""
     for word in range(len(factors)):
         for link in range(bounds[word], bounds[word + 1]):
-            other, total = neighbours[link], np.float32(1e-20)
+            other, total = np.uint32(neighbours[link]), np.float32(1e-20)
             for theme in range(factors.shape[1]):
                 total += factors[word, theme] * factors[other, theme]
             scale = counts[link] / total
             for theme in range(factors.shape[1]):
                 pull[word, theme] += scale * factors[other, theme]
+            for theme in range(factors.shape[1]):
+                pull[other, theme] += scale * factors[word, theme]

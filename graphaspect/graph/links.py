@@ -2,11 +2,12 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csc_array, csr_array, vstack
 
 from graphaspect.kernel import kernel
 
 Ints = NDArray[np.int32]
+FEWEST_FOLDED = 10_000_000
 
 
 def sentence_terms(terms: Ints, sentence_bounds: Ints, term_count: int) -> csr_array:
@@ -61,33 +62,30 @@ def _count(
         bounds[term + 1] = found
 
 
-def link_matrix(first: Ints, second: Ints, counts: Ints, size: int) -> csr_array:
-    """An upper triangle from pairs in either order."""
-    return csr_array((counts, (np.minimum(first, second), np.maximum(first, second))), (size, size))
-
-
 class LinkSum:
-    """Adds up shards' links. Sums of like size are merged, so each link takes part in few additions."""
+    """Adds up shards' links. Each shard numbers its terms in the same order, so a pair always lies in the same row."""
 
     def __init__(self) -> None:
-        self._sums: list[csr_array] = []
+        self._parts: list[tuple[csr_array, Ints]] = []
 
     def add(self, links: csr_array, ids: Ints) -> None:
-        """`ids` are the store's numbers for the shard's terms."""
-        pairs = links.tocoo()
-        self._sums.append(link_matrix(ids[pairs.row], ids[pairs.col], pairs.data, int(ids.max(initial=-1)) + 1))
-        while len(self._sums) > 1 and self._sums[-2].nnz < 2 * self._sums[-1].nnz:
-            self._merge_last()
+        """`ids` are the common numbers of the shard's terms."""
+        self._parts.append((links, ids))
+        # Waiting until the new links are a fair share of the sum keeps the work linear.
+        if sum(part.nnz for part, _ in self._parts[1:]) > max(self._parts[0][0].nnz / 2, FEWEST_FOLDED):
+            size = max(int(ids.max(initial=-1)) for _, ids in self._parts) + 1
+            self._parts = [(self.total(size), np.arange(size, dtype=np.int32))]
 
     def total(self, size: int) -> csr_array:
-        self._sums.append(csr_array((size, size), dtype=np.int32))
-        while len(self._sums) > 1:
-            self._merge_last()
-        return self._sums.pop()
-
-    def _merge_last(self) -> None:
-        last, before = self._sums.pop(), self._sums.pop()
-        shape = max(last.shape, before.shape)
-        last.resize(shape)
-        before.resize(shape)
-        self._sums.append(last + before)
+        if not self._parts:
+            return csr_array((size, size), dtype=np.int32)
+        rows = np.concatenate([ids for _, ids in self._parts])
+        renumbered = []
+        while self._parts:
+            part, ids = self._parts.pop(0)
+            renumbered.append(csr_array((part.data, ids[part.indices], part.indptr), (len(ids), size)))
+        stacked = vstack(renumbered, "csr")
+        renumbered.clear()
+        # A product adds rows up without sorting them.
+        places = np.arange(len(rows), dtype=np.int32)
+        return csr_array((np.ones(len(rows), np.int32), (rows, places)), (size, len(rows))) @ stacked

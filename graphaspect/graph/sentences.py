@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from graphaspect.graph.cascade import Mask, Weights, normalised
 
-# Evidence is a share of the sentence, and its words' weights are shares against free themes, so one bar fits all corpora.
+# Word weights are shares won against free themes, so they mean the same in every corpus, and one bar fits all.
 EVIDENCE_NEEDED = 0.11
 
 

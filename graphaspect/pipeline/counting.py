@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphaspect.graph.cascade import Mask, Weights, anchored, cascade, contested, paper_divisors
-from graphaspect.graph.links import LinkSum, count_links, holders, link_matrix, sentence_terms
+from graphaspect.graph.cascade import Weights, anchored, cascade, contested, paper_divisors
+from graphaspect.graph.links import LinkSum, count_links, holders, sentence_terms
 from graphaspect.pipeline.analyser import Analyser, WordWeights
 from graphaspect.pipeline.job import Job
+from graphaspect.pipeline.tally import Tally
 from graphaspect.store import graph
 from graphaspect.store.database import Database
 from graphaspect.store.reviews import Shards
@@ -44,7 +45,7 @@ def count_shard(shard: Columns, analyser: Analyser) -> Counts:
             "stem": np.array(text.stems, object),
             "count": np.bincount(text.tokens),
         },
-        {"key": terms.keys, "name": terms.names, "sentences": np.diff(held.indptr), "matches": np.diff(matched.indptr)},
+        {"key": terms.keys, "term": terms.names, "sentences": np.diff(held.indptr), "matches": np.diff(matched.indptr)},
         count_links(held),
     )
 
@@ -52,35 +53,34 @@ def count_shard(shard: Columns, analyser: Analyser) -> Counts:
 def count(job: Job, analyser: Analyser, shards: Shards, *, sign: int = 1, afresh: bool = False) -> csr_array:
     """Add the shards' counts to the store's, or with a negative sign take them out. Returns their links."""
     database, total = job.database, LinkSum()
-    graph.start_counting(database, afresh=afresh)
+    words, terms = Tally(("word", "stem"), ("count",)), Tally(("key", "term"), ("sentences", "matches"))
+    if afresh:
+        graph.clear(database)
     for counts in job.over("Linking words", count_shard, shards, analyser):
-        words, terms = counts.words, counts.terms
-        ids = graph.term_ids(database, terms["key"], terms["name"])
-        total.add(counts.links, ids)
-        database.insert("counted_words", words | {"count": sign * words["count"]})
-        found = terms["sentences"] > 0
-        signed = {column: sign * terms[column][found] for column in ("sentences", "matches")}
-        database.insert("counted_terms", {"term_id": ids[found], **signed})
+        words.add(counts.words)
+        total.add(counts.links, terms.add(counts.terms))
         if sign > 0:
             database.insert("_internal.sentences", counts.sentences)
-    graph.finish_counting(database)
-    links = total.total(graph.term_total(database))
+    ids = graph.add_counts(database, words.columns(sign), terms.columns(sign))
+    links = total.total(len(ids))
     for start in range(0, links.nnz, WRITTEN_AT_ONCE):
         some = slice(start, start + WRITTEN_AT_ONCE)
-        firsts = np.repeat(np.arange(links.shape[0], dtype=np.int32), np.diff(links.indptr.clip(some.start, some.stop)))
-        columns = {"first_id": firsts, "second_id": links.indices[some], "count": sign * links.data[some]}
+        firsts = np.repeat(ids, np.diff(links.indptr.clip(some.start, some.stop)))
+        columns = {"first_id": firsts, "second_id": ids[links.indices[some]], "count": sign * links.data[some]}
         database.insert("_internal.links", columns)
     if sign < 0:
         graph.settle_subtraction(database)
     return links
 
 
-def weigh_words(database: Database, analyser: Analyser, links: csr_array) -> WordWeights:
-    keys = graph.keys(database)
+def weigh_words(job: Job, analyser: Analyser, links: csr_array) -> WordWeights:
+    """From links counted afresh, whose rows are the store's term ids."""
+    job.progress("Weighing words", 0, 1)
+    keys, least = graph.keys(job.database), analyser.min_links
     seeds = analyser.seeds.membership(keys)
-    start = anchored(seeds) if analyser.as_published else contested(links, seeds, keys, analyser.min_links)
-    weights = cascade(links, start, _divisors(analyser), analyser.min_links)
-    graph.add_weights(database, np.arange(len(keys), dtype=np.int32), weights)
+    start = anchored(seeds) if analyser.as_published else contested(links, seeds, keys, least, job.workers.map)
+    weights = cascade(links, start, _divisors(analyser), least)
+    graph.add_weights(job.database, np.arange(len(keys), dtype=np.int32), weights)
     return WordWeights.of(keys, weights)
 
 
@@ -93,7 +93,10 @@ def weigh_new_words(database: Database, analyser: Analyser) -> WordWeights:
     )
     start = _dense(rows, known, len(ids), analyser)
     weights = cascade(
-        link_matrix(first, second, pairs["count"], len(ids)), start, _divisors(analyser), analyser.min_links
+        csr_array((pairs["count"], (first, second)), (len(ids), len(ids))),
+        start,
+        _divisors(analyser),
+        analyser.min_links,
     )
     new = terms["counted"] & ~start.any(axis=1)
     graph.add_weights(database, ids[new], weights[new])
@@ -113,5 +116,4 @@ def _dense(rows: Keys, known: Columns, size: int, analyser: Analyser) -> Weights
 
 
 def _divisors(analyser: Analyser) -> Weights:
-    seeds: Mask = analyser.seeds.aspects
-    return paper_divisors(seeds) if analyser.as_published else np.ones(analyser.aspects + 1)
+    return paper_divisors(analyser.seeds.aspects) if analyser.as_published else np.ones(analyser.aspects + 1)

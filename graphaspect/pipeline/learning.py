@@ -33,7 +33,7 @@ def feature_shard(shard: Columns, analyser: Analyser, words: WordWeights, rated:
     text = analyser.parse(shard["document"].tolist())
     features = read_opinions(text, shard["item_name"], analyser.language).features
     index = KeyIndex(features.ravel())
-    tokens = ngrams.token_features(index.indices.reshape(-1, 2), len(index.keys))
+    tokens = ngrams.token_features(index.indices, len(index.keys))
     poolings = [ngrams.whole_reviews(text.sentence_bounds[text.review_bounds])]
     if rated:
         _, mentions, _ = find_mentions(text, analyser, words)

@@ -37,7 +37,7 @@ def score_shard(shard: Columns, scorer: Scorer) -> Scored:
     opinions = read_opinions(text, shard["item_name"], analyser.language)
     bounds, sentence_reviews = text.sentence_bounds[text.review_bounds], text.sentence_reviews
     columns = scorer.features.find(opinions.features.ravel()).reshape(-1, 2)
-    learned = ngrams.token_values(scorer.table, columns, np.repeat((ids % FOLDS).astype(np.int32), np.diff(bounds)))
+    learned = ngrams.token_values(scorer.table, columns, bounds, ids % FOLDS)
 
     sides = np.select(
         [text.sentence_starts >= shard[column][sentence_reviews] for column in ("cons_start", "pros_start")],

@@ -54,7 +54,7 @@ def refit(job: Job) -> None:
     reviews.drop_empty_items(database)
     aspects.match_rating_names(database, "true", job.aspects.rated_as)
     stars.clear(database)
-    words = counting.weigh_words(database, analyser, counting.count(job, analyser, Shards(database), afresh=True))
+    words = counting.weigh_words(job, analyser, counting.count(job, analyser, Shards(database), afresh=True))
     ngrams = learn_ngrams(job, analyser, words)
     database.save_arrays("ngrams", vars(ngrams))
     if total:

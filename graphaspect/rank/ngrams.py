@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
+from graphaspect.kernel import kernel
 from graphaspect.rank.attention import Floats, Ints, Mentions
 from graphaspect.rank.ridge import FOLDS, fit_ridge, held_out
 
@@ -33,10 +34,9 @@ def choose_features(
 
 
 def token_features(columns: Ints, width: int) -> csr_array:
-    """Tokens by features, from each token's two columns, where -1 is none."""
-    flat = columns.ravel()
-    bounds = np.arange(0, len(flat) + 1, 2, dtype=np.int32)
-    return csr_array(((flat >= 0).astype(np.float32), np.maximum(flat, 0), bounds), (len(columns), max(width, 1)))
+    """Tokens by features, from each token's two columns in a row."""
+    bounds = np.arange(0, len(columns) + 1, 2, dtype=np.int32)
+    return csr_array((np.ones(len(columns), np.float32), columns, bounds), (len(bounds) - 1, width))
 
 
 def whole_reviews(token_bounds: Ints) -> csr_array:
@@ -69,13 +69,24 @@ def fit_aspect(rows: csr_array, attended: csr_array, gaps: NDArray[np.float64], 
 
 
 def lookup_table(model: Ngrams) -> Floats:
-    """A row for each feature and fold. The first column is the overall weight averaged over the folds."""
-    table = np.zeros((max(len(model.keys), 1), FOLDS, 1 + model.weights.shape[2]), np.float32)
-    table[: len(model.keys), :, 1:] = model.weights
-    table[:, :, 0] = table[:, :, 1].mean(axis=1, keepdims=True)
-    return table.reshape(-1, table.shape[2])
+    """By fold, feature and use, after a first use: the overall weight averaged over the folds. Feature -1 weighs 0."""
+    table = np.zeros((FOLDS, len(model.keys) + 1, 1 + model.weights.shape[2]), np.float32)
+    table[:, :-1, 1:] = model.weights.transpose(1, 0, 2)
+    table[:, :, 0] = table[:, :, 1].mean(axis=0)
+    return table
 
 
-def token_values(table: Floats, columns: Ints, token_folds: Ints) -> Floats:
-    """Each token's row of sums from `lookup_table`, by the model that never saw the token's review."""
-    return token_features(columns * np.int32(FOLDS) + token_folds[:, None], len(table)) @ table
+def token_values(table: Floats, columns: Ints, bounds: Ints, folds: NDArray[np.int64]) -> Floats:
+    """Each token's sums from `lookup_table`, by the model that never saw its review. `bounds` are the reviews'."""
+    values = np.zeros((len(columns), table.shape[2]), np.float32)
+    _look_up(table, columns, bounds, folds, values)
+    return values
+
+
+@kernel()
+def _look_up(table: Floats, columns: Ints, bounds: Ints, folds: NDArray[np.int64], values: Floats) -> None:
+    for review in range(len(folds)):
+        weights = table[folds[review]]
+        for token in range(bounds[review], bounds[review + 1]):
+            for use in range(values.shape[1]):
+                values[token, use] = weights[columns[token, 0], use] + weights[columns[token, 1], use]

@@ -9,12 +9,9 @@ from graphaspect.types import Columns
 Ints = NDArray[np.int32]
 
 
-def start_counting(database: Database, *, afresh: bool) -> None:
-    if afresh:
-        for table in ("words", "terms", "term_counts", "links", "term_weights", "sentences"):
-            database.run(f"DELETE FROM _internal.{table}")
-    database.run("CREATE OR REPLACE TEMP TABLE counted_words AS FROM _internal.words LIMIT 0")
-    database.run("CREATE OR REPLACE TEMP TABLE counted_terms AS FROM _internal.term_counts LIMIT 0")
+def clear(database: Database) -> None:
+    for table in ("words", "terms", "term_counts", "links", "term_weights", "sentences"):
+        database.run(f"DELETE FROM _internal.{table}")
 
 
 def term_total(database: Database) -> int:
@@ -22,25 +19,21 @@ def term_total(database: Database) -> int:
     return int(database.value("SELECT coalesce(max(term_id) + 1, 0) FROM _internal.terms"))
 
 
-def term_ids(database: Database, keys: NDArray[np.int64], names: NDArray[np.object_]) -> Ints:
-    """The store's ids for some terms, which it gives to those that have none."""
-    ids = np.full(len(keys), -1, np.int32)
-    with database.lent("wanted", {"place": np.arange(len(keys)), "key": keys}):
+def add_counts(database: Database, words: Columns, terms: Columns) -> Ints:
+    """Append counts of spellings and of terms. Returns the terms' ids, which are new for those that had none."""
+    ids = np.full(len(terms["key"]), -1, np.int32)
+    with database.lent("wanted", {"place": np.arange(len(ids)), "key": terms["key"]}):
         known = database.columns("SELECT place, term_id FROM _internal.terms JOIN wanted USING (key)")
     ids[known["place"]] = known["term_id"]
-    new = np.flatnonzero(ids < 0)
-    ids[new] = term_total(database) + np.arange(len(new))
-    database.insert("_internal.terms", {"term_id": ids[new], "key": keys[new], "term": names[new]})
+    new, found = ids < 0, terms["sentences"] != 0
+    ids[new] = term_total(database) + np.arange(np.count_nonzero(new))
+    database.insert("_internal.terms", {"term_id": ids[new], "key": terms["key"][new], "term": terms["term"][new]})
+    database.insert("_internal.words", words)
+    database.run("CREATE OR REPLACE TEMP TABLE counted_terms AS FROM _internal.term_counts LIMIT 0")
+    counts = {column: terms[column][found] for column in ("sentences", "matches")}
+    database.insert("counted_terms", {"term_id": ids[found], **counts})
+    database.run("INSERT INTO _internal.term_counts FROM counted_terms")
     return ids
-
-
-def finish_counting(database: Database) -> None:
-    database.run(
-        "INSERT INTO _internal.words SELECT word, stem, sum(count) FROM counted_words GROUP BY ALL ORDER BY ALL"
-    )
-    database.run("""
-        INSERT INTO _internal.term_counts
-        SELECT term_id, sum(sentences), sum(matches) FROM counted_terms GROUP BY ALL ORDER BY ALL""")
 
 
 def settle_subtraction(database: Database) -> None:

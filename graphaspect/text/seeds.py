@@ -14,7 +14,7 @@ from graphaspect.text.phrases import NO_MATCH, Phrases
 
 @dataclass(frozen=True)
 class Terms:
-    """A shard's nodes of the word graph: the stems that are no stop words, then the seeds that are more than a stem."""
+    """A shard's nodes of the word graph: the stems that are no stop words, and the seeds, in the order of their keys."""
 
     names: NDArray[np.object_]
     keys: Keys
@@ -56,15 +56,15 @@ class Seeds:
     def terms_in(self, text: Parsed) -> Terms:
         used = self.aspects.any(axis=1)
         kept = (text.flags & STOP == 0) | np.isin(text.stem_keys, self.keys[used])  # a seed is never a stop word
-        index = KeyIndex(np.concatenate([text.stem_keys[kept], self.keys[used]]))
-        names = np.empty(len(index.keys), object)
-        names[index.indices] = np.concatenate([np.array(text.stems, object)[kept], np.array(self.terms, object)[used]])
+        keys, indices = np.unique(np.concatenate([text.stem_keys[kept], self.keys[used]]), return_inverse=True)
+        names = np.empty(len(keys), object)
+        names[indices] = np.concatenate([np.array(text.stems, object)[kept], np.array(self.terms, object)[used]])
         of_words, of_entries = np.full(len(kept), -1, np.int32), np.full(len(used), -1, np.int32)
-        of_words[kept], of_entries[used] = np.split(index.indices, [np.count_nonzero(kept)])
+        of_words[kept], of_entries[used] = np.split(indices, [np.count_nonzero(kept)])
         matches = self.phrases.match(text)
         # The two negative kinds of match index the padding.
         return Terms(
-            names, index.keys, of_words[text.tokens], matches, np.pad(of_entries, (0, 2), constant_values=-1)[matches]
+            names, keys, of_words[text.tokens], matches, np.pad(of_entries, (0, 2), constant_values=-1)[matches]
         )
 
     def membership(self, keys: Keys) -> NDArray[np.bool_]:

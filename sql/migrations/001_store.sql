@@ -54,7 +54,8 @@ CREATE TABLE _internal.terms (term_id INTEGER, key BIGINT, term VARCHAR);
 -- `sentences` hold the term; in `matches` of them no longer phrase covers it.
 CREATE TABLE _internal.term_counts (term_id INTEGER, sentences BIGINT, matches BIGINT);
 
-CREATE TABLE _internal.links (first_id INTEGER, second_id INTEGER, count INTEGER);  -- first_id < second_id
+-- The first term is the one with the lower key.
+CREATE TABLE _internal.links (first_id INTEGER, second_id INTEGER, count INTEGER);
 
 -- The aspect after the last stands for none.
 CREATE TABLE _internal.term_weights (term_id INTEGER, aspect UTINYINT, weight DOUBLE);

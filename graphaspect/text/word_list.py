@@ -1,0 +1,39 @@
+"""A user's own list of opinion words."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from graphaspect.errors import GraphAspectError
+from graphaspect.text.parsing import parse
+
+MOST_BYTES = 20_000_000
+_COMMENT = re.compile(r"^\s*[;#].*", re.MULTILINE)
+_SEPARATOR = re.compile(r"""[\r\n\t,;|:="]| +(?=[-+−]?[\d.]+\s*$)""", re.MULTILINE)
+# Text is matched by its words, so "a+" and ":D" would match every "a" and "D".
+_WORDS = re.compile(r"(?=.*[^\W\d_])(?:[^\W_]|[^\x00-\x7f])+(?:[ '-]+(?:[^\W_]|[^\x00-\x7f])+)*")
+
+
+def read_word_list(path: Path, language: str) -> list[str]:
+    """Words and phrases in lower case, with a space between their tokens.
+
+    The file has one a line, or is a table of them; comments, scores and emoticons are left out.
+    """
+    try:
+        with path.expanduser().open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise GraphAspectError(f"Can't read the lexicon {path}: {error.strerror}.") from None
+    if len(data) > MOST_BYTES:
+        raise GraphAspectError(f"{path} is over {MOST_BYTES // 10**6} MB, which is too large for a list of words.")
+    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    fields = _SEPARATOR.split(_COMMENT.sub("", str(decoded or "")))
+    text = parse([field for field in map(str.strip, fields) if _WORDS.fullmatch(field)], language)
+    bounds = text.sentence_bounds[text.review_bounds].tolist()
+    words = [text.spellings[token] for token in text.tokens.tolist()]
+    entries = sorted({" ".join(words[start:stop]) for start, stop in pairwise(bounds)} - {""})
+    if not entries:
+        raise GraphAspectError(f"{path} has no words. A lexicon is a text file with one word or phrase a line.")
+    return entries
