@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from os import PathLike
@@ -48,14 +48,32 @@ class Aspects:
     def may_borrow(self) -> bool:
         return self.borrow and self.method == "tuned" and self.language == "en" and not self.is_preset
 
+    def to_toml(self, further: Mapping[str, list[str]]) -> str:
+        """An aspect file of these aspects, with further seeds and aspects marked as suggestions."""
+        lines = [f"language = {_toml(self.language)}", f"method = {_toml(self.method)}"]
+        lines += [f"min_links = {self.min_links}"] * (self.min_links != Aspects.min_links)
+        lines += ["borrow = false"] * (not self.borrow or self.is_preset)
+        lines += ["ignore = [", *_toml_lines(self.ignore), "]"] * bool(self.ignore)
+        lines += ["", "[aspects]"]
+        for aspect in {**self.seeds, **further}:
+            lines += [f"{_toml(aspect)} = [", *_toml_lines(self.seeds.get(aspect, []))]
+            if further.get(aspect):
+                why = "further seeds" if aspect in self.seeds else "aspect: words that go together, which none covers"
+                lines += [f"    # Suggested {why}", *_toml_lines(further[aspect])]
+            lines.append("]")
+        lines += ["", "[rating_names]"] * bool(self.rating_names)
+        lines += [f"{_toml(aspect)} = {_toml(names)}" for aspect, names in self.rating_names.items()]
+        return "\n".join([*lines, ""])
+
     def in_language(self, language: str | None) -> "Aspects":
         return replace(self, language=language.lower()) if language else self
 
     def rated_as(self, rating_name: str) -> str | None:
-        """The aspect that an export's rating of this name stands for, whatever the case or plural."""
-        forms = _forms(rating_name)
-        by_name = (aspect for aspect in self.seeds if forms & _forms(aspect))
-        listed = (aspect for aspect, names in self.rating_names.items() for name in names if forms & _forms(name))
+        """The aspect that an export's rating of this name stands for."""
+        by_name = (aspect for aspect in self.seeds if same_name(aspect, rating_name))
+        listed = (
+            aspect for aspect, names in self.rating_names.items() for name in names if same_name(name, rating_name)
+        )
         return next(by_name, None) or next(listed, None)
 
 
@@ -128,16 +146,26 @@ def _checked(document: Mapping[str, Any], origin: str) -> Aspects:
     return Aspects(seeds, rating_names, ignore, language, method, min_links, borrow, origin=origin)
 
 
+def same_name(first: str, second: str) -> bool:
+    """Whatever the case, punctuation or plural."""
+    return bool(_forms(first) & _forms(second))
+
+
 def _forms(name: str) -> set[str]:
     """A name as bare words, and what its singular might be."""
     bare = " ".join(re.findall(r"[^\W_]+", name.casefold()))
     return {bare, bare.removesuffix("s"), bare.removesuffix("es"), re.sub("ies$", "y", bare)}
 
 
-def as_toml(seeds: Mapping[str, Iterable[str]]) -> str:
+def _toml(value: str | list[str]) -> str:
     """JSON's strings and arrays are valid TOML."""
-    return "".join(
-        f"{aspect if re.fullmatch('[a-z0-9_]+', aspect) else json.dumps(aspect, ensure_ascii=False)}"
-        f" = {json.dumps(list(words), ensure_ascii=False)}\n"
-        for aspect, words in seeds.items()
-    )
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _toml_lines(words: list[str]) -> list[str]:
+    lines = [""]
+    for word in map(_toml, words):
+        if lines[-1] and len(lines[-1]) + len(word) > 74:
+            lines.append("")
+        lines[-1] += f" {word},"
+    return ["   " + line for line in lines if line]

@@ -1,8 +1,10 @@
 """The public API: one method for each command."""
 
+from graphaspect.api.aspects import AspectCommands
+from graphaspect.api.models import ModelCommands
 from graphaspect.api.queries import QueryCommands
 from graphaspect.api.writing import WritingCommands
 
 
-class Store(WritingCommands, QueryCommands):
+class Store(WritingCommands, QueryCommands, AspectCommands, ModelCommands):
     """A store of reviews. Each call opens and closes its own connection, so an idle one locks nobody out."""

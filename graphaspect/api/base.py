@@ -29,10 +29,18 @@ class Commands:
         self, threads: int | None, scheduler: str | None = None, *, create: bool = False, commit: bool = True
     ) -> Iterator[Job]:
         with (
-            closing(Workers(threads)) as workers,
+            closing(_workers(threads, scheduler)) as workers,
             connection.writing(self.path, threads, create=create, commit=commit) as database,
         ):
             yield Job(database, workers, self._progress)
+
+
+def _workers(threads: int | None, scheduler: str | None) -> Workers:
+    if scheduler is None:
+        return Workers(threads)
+    from graphaspect.cluster import ClusterWorkers
+
+    return ClusterWorkers(scheduler)
 
 
 def moment(value: str | date | None, option: str = "--since") -> datetime | None:

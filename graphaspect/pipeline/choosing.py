@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from graphaspect.aspects import PRESETS, Aspects, load_preset
+from graphaspect.aspects import PRESETS, Aspects, load_preset, same_name
 from graphaspect.store import aspects as stored_aspects
 from graphaspect.store import reviews
 from graphaspect.store.database import Database
@@ -66,7 +66,7 @@ def _borrowed(aspects: Aspects, presets: list[Aspects]) -> dict[str, list[str]]:
                 if 2 * sum(seed.lstrip("=") in forms or own[seed] in forms for seed in seeds) >= len(seeds)
             ]
             # Where several are akin, the user has split the aspect, and we can't know whose each word is.
-            if len(akin) == 1 and preset.rated_as(akin[0]) == name and akin[0] not in borrowed:
+            if len(akin) == 1 and same_name(akin[0], name) and akin[0] not in borrowed:
                 borrowed[akin[0]] = [seed for seed in listed if not {seed.lstrip("="), theirs[seed]} & taken]
                 taken |= forms
     return borrowed

@@ -14,7 +14,7 @@ from graphaspect.text.phrases import NO_MATCH, Phrases
 
 @dataclass(frozen=True)
 class Terms:
-    """A shard's nodes of the word graph: the stems that are no stop words, and the seeds, in the order of their keys."""
+    """A shard's nodes of the word graph: the stems that are no stop words, and the seeds, by key."""
 
     names: NDArray[np.object_]
     keys: Keys

@@ -1,0 +1,91 @@
+"""aspects show, set and suggest."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Group
+from rich.table import Table
+
+import graphaspect
+from graphaspect.cli.options import (
+    DEFAULT_STORE,
+    AspectsOption,
+    Format,
+    FormatOption,
+    LanguageOption,
+    PresetOption,
+    SchedulerOption,
+    StoreOption,
+    ThreadsOption,
+)
+from graphaspect.cli.output import plain, print_rows, printable, progress_bar, say
+from graphaspect.errors import UsageError
+
+commands, group = typer.Typer(), typer.Typer(no_args_is_help=True, help="Show, change or extend the aspects.")
+commands.add_typer(group, name="aspects")
+BORROWED_SHOWN = 12
+
+
+@group.command()
+def show(format: FormatOption = Format.table, store: StoreOption = DEFAULT_STORE) -> None:
+    """Show each aspect's share of the sentences, its seeds' matches and the words learned."""
+    print_rows(graphaspect.open(store).aspects_show(), format, _blocks)
+
+
+@group.command("set")
+def set_aspects(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The same as --aspects FILE.")] = None,
+    preset: PresetOption = None,
+    aspects: AspectsOption = None,
+    language: LanguageOption = None,
+    threads: ThreadsOption = None,
+    scheduler: SchedulerOption = None,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Change the aspects, and weigh the stored reviews anew."""
+    if file and aspects:
+        raise UsageError("Name the aspect file once.")
+    with progress_bar() as progress:
+        opened = graphaspect.open(store, progress=progress)
+        notes = opened.aspects_set(
+            file or aspects, preset=preset, language=language, threads=threads, scheduler=scheduler
+        )
+    for note in notes:
+        say(note, "yellow")
+    say("The aspects are now: " + ", ".join(opened.info()["aspects"]) + ".")
+
+
+@group.command()
+def suggest(format: FormatOption = Format.table, store: StoreOption = DEFAULT_STORE) -> None:
+    """Print the aspect file with further seeds and missing aspects added, ready for `aspects set`."""
+    found = graphaspect.open(store).aspects_suggest()
+    if format is Format.table:
+        print(printable(found.toml), end="")
+    else:
+        print_rows(found.rows, format)
+    if not found.rows:
+        say("There is too little text to suggest anything yet.")
+
+
+def _blocks(rows: graphaspect.Rows) -> Group:
+    parts: list[Table | Group] = []
+    for row in rows:
+        borrowed = [f"{seed} {count:,}" for seed, count in row.borrowed.items() if count]
+        lines = {
+            "seeds": [f"{seed} {count:,}" for seed, count in row.seeds.items() if count],
+            "never found": [seed for seed, count in row.seeds.items() if not count],
+            "borrowed": borrowed[:BORROWED_SHOWN] + ["…"] * (len(borrowed) > BORROWED_SHOWN),
+            "learned": row.learned,
+        }
+        table = Table.grid(padding=(0, 1))
+        table.add_column(style="dim", width=11)
+        table.add_column(overflow="fold")
+        for label, words in lines.items():
+            if words:
+                table.add_row(label, plain(", ".join(words), "dim" if label == "never found" else ""))
+        heading = plain(row.aspect, "bold") + plain(
+            f": {row.share:.0%} of sentences, in {row.reviews:,} reviews", "not bold"
+        )
+        parts.append(Group(heading, table, ""))
+    return Group(*parts, plain(f"{rows[0].share_of_any:.0%} of the sentences are about at least one aspect."))

@@ -1,0 +1,36 @@
+"""Finds what people talk about that no aspect covers: communities among the uncovered words."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+import networkx as nx
+
+NEIGHBOURS = 6  # each word keeps only its closest, or everything would be one community
+FEWEST_WORDS, MOST_WORDS = 3, 10
+
+
+def find_themes(sentences: Mapping[str, int], links: Iterable[tuple[str, str, int]], total: int) -> list[list[str]]:
+    """Groups of words that share sentences far more often than chance would have it, the most telling first.
+
+    `sentences` says how many of the `total` hold each word.
+    """
+    ties: dict[str, list[tuple[float, str]]] = {word: [] for word in sorted(sentences)}
+    for first, second, count in links:
+        # Normalised pointwise mutual information, of a count less one, since a single meeting proves nothing.
+        if 1 < count < total:
+            lift = (count - 1) * total / (sentences[first] * sentences[second])
+            if (strength := math.log(lift) / math.log(total / (count - 1))) > 0.15:
+                ties[first].append((strength, second))
+                ties[second].append((strength, first))
+    graph = nx.Graph()
+    for word, found in ties.items():
+        graph.add_weighted_edges_from((word, other, strength) for strength, other in sorted(found)[-NEIGHBOURS:])
+
+    themes = []
+    for community in nx.community.louvain_communities(graph, resolution=2, seed=0) if graph else []:
+        within = graph.subgraph(community).degree(weight="weight")
+        merit = {word: strength * math.sqrt(sentences[word]) for word, strength in within}
+        words = sorted(merit, key=lambda word: (-merit[word], word))[:MOST_WORDS]
+        if len(words) >= FEWEST_WORDS:
+            themes.append((-sum(merit[word] for word in words), words))
+    return [words for _, words in sorted(themes)]
