@@ -1,6 +1,8 @@
 """Lays a shard's sentences side by side, so that the sampler takes a token from LANES of them at each step."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +21,23 @@ class Documents:
     review_starts: NDArray[np.integer]  # each review's first sentence, and the end
     sentence_starts: NDArray[np.integer]  # each sentence's first token, and the end
     tokens: NDArray[np.integer]  # indexes into `keys`
-    keys: NDArray[np.int64]  # distinct stem keys
+    keys: NDArray[np.int64]  # distinct keys of words
+
+    def pieces(self, size: int) -> Iterator["Documents"]:
+        """Runs of whole reviews, about equal and of about `size` tokens at most, each with only its own keys."""
+        firsts = self.sentence_starts[self.review_starts]
+        marks = np.linspace(0, len(self.tokens), len(self.tokens) // size + 1, endpoint=False)
+        for start, stop in pairwise(np.unique([*np.searchsorted(firsts, marks), len(self.review_ids)])):
+            reviews = self.review_starts[start : stop + 1]
+            tokens = self.tokens[firsts[start] : firsts[stop]]
+            used = np.bincount(tokens, minlength=len(self.keys)) > 0
+            yield Documents(
+                self.review_ids[start:stop],
+                reviews - reviews[0],
+                self.sentence_starts[reviews[0] : reviews[-1] + 1] - firsts[start],
+                (np.cumsum(used) - 1)[tokens],
+                self.keys[used],
+            )
 
 
 class Layout(NamedTuple):
@@ -28,6 +46,8 @@ class Layout(NamedTuple):
     A lane without a sentence points at a spare sentence and spare windows, past the real ones.
     """
 
+    review_ids: NDArray[np.int64]
+    review_starts: NDArray[np.int64]  # each review's first sentence, and the end
     block_starts: NDArray[np.int64]  # each block's first batch, and the end
     batch_starts: NDArray[np.int64]  # each batch's first row of `words`, and the end
     words: NDArray[np.uint32]  # [step, lane]: 1 + the index of the key, or 0 past the end of a sentence
@@ -64,6 +84,8 @@ def lay_out(documents: Documents, window: int) -> Layout:
     words.ravel()[slots + np.arange(len(slots)) * LANES] = documents.tokens + 1
 
     return Layout(
+        documents.review_ids.astype(np.int64),
+        documents.review_starts.astype(np.int64),
         block_starts,
         batch_starts,
         words,

@@ -19,8 +19,9 @@ from graphaspect.lda.settings import Settings
 from graphaspect.workers import Workers
 
 Keys = NDArray[np.int64]
-Seeds = Mapping[int, Sequence[int]]  # a stem key's topics
+Seeds = Mapping[int, Sequence[int]]  # the topics of each seed word's key
 FOLD_IN_BURN_IN = 30
+CHAIN_TOKENS = 200_000  # a few milliseconds' work, so that threads finish a sweep together
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ class Sampler:
 
     def __init__(self, shards: Iterable[Documents], settings: Settings, seeds: Seeds, workers: Workers) -> None:
         self.settings, self.seeds, self.workers = settings, seeds, workers
-        laid_out = list(workers.map(_lay_out_with_keys, shards, settings.window))
-        self.keys = np.unique(np.concatenate([np.array(list(seeds), np.int64), *(keys for _, keys in laid_out)]))
+        laid_out = [piece for pieces in workers.map(_lay_out_pieces, shards, settings.window) for piece in pieces]
+        self.keys = np.unique(np.concatenate([np.empty(0, np.int64), *(keys for _, keys in laid_out)]))
         self.chains = [_start(layout, np.searchsorted(self.keys, keys)) for layout, keys in laid_out]
         self.tokens = sum(int(np.count_nonzero(chain.layout.words)) for chain in self.chains)
         self.counts = np.zeros((len(self.keys), settings.topics), np.int32)  # [word, topic], at the last sweep
@@ -116,8 +117,8 @@ def fold_in(
     return chain.sentence_topics()
 
 
-def _lay_out_with_keys(documents: Documents, window: int) -> tuple[Layout, Keys]:
-    return lay_out(documents, window), documents.keys
+def _lay_out_pieces(documents: Documents, window: int) -> list[tuple[Layout, Keys]]:
+    return [(lay_out(piece, window), piece.keys) for piece in documents.pieces(CHAIN_TOKENS)]
 
 
 def _start(layout: Layout, rows: NDArray[np.intp]) -> Chain:

@@ -1,15 +1,41 @@
-"""Keeps the store's topic models and rankers in step with its reviews, inside the same transaction."""
+"""Keeps the store's topic models and rankers in step with its reviews, inside the same transaction.
+
+Topic models go first, since rankers read their shares. A store without models imports none of their code.
+"""
 
 from graphaspect.pipeline.job import Job
+from graphaspect.store import models
+from graphaspect.store.models import RANKER, TOPICS
 
 
 def extend(job: Job, where: str) -> None:
     """Give the reviews that a condition picks their topic shares and predictions."""
+    _update(job, where)
 
 
 def forget(job: Job) -> None:
     """Drop what the models hold on the reviews in `outgoing`, and on words that left with them."""
+    models.forget_outgoing(job.database)
 
 
 def refit(job: Job) -> None:
     """Fit every model again with its own settings."""
+    _update(job, None)
+
+
+def _update(job: Job, new: str | None) -> None:
+    """A model that had nothing to be fitted on is fitted as soon as there is something."""
+    for model in models.listed(job.database, TOPICS):
+        from graphaspect.pipeline import topics
+
+        if new and model.reviews:
+            topics.extend(job, model, new)
+        else:
+            topics.fit(job, model)
+    for model in models.listed(job.database, RANKER):
+        from graphaspect.pipeline import rankers
+
+        if new and model.reviews:
+            rankers.predict(job, model, new)
+        else:
+            rankers.train(job, model)

@@ -1,6 +1,6 @@
 """The rankers' binary features. Each is named by a 64-bit key, so that shards agree without a shared table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from graphaspect.kernel import kernel
 from graphaspect.text import NEGATION, Parsed
 from graphaspect.text.keys import Ints, KeyIndex, Keys, chain
-from graphaspect.text.phrases import Phrases
+from graphaspect.text.phrases import NO_MATCH, Phrases
 
 NEGATION_REACH = 5  # words, stop words included
 BUCKET_EDGES = (0.1, 0.5)
+MOST_FEATURES = 600_000  # bounds what every later ingest has to load
 TOPIC_BITS = 8  # an opinion feature's key ends in its topic
 
 
@@ -28,6 +29,10 @@ class Features:
     def counts(self) -> NDArray[np.int64]:
         """How many features each review has."""
         return np.diff(self.starts)
+
+    def holders(self) -> NDArray[np.int64]:
+        """How many reviews have each feature."""
+        return np.bincount(self.indices, minlength=len(self.keys))
 
     def within(self, vocabulary: KeyIndex) -> "Features":
         """The features that are in the vocabulary, numbered as there."""
@@ -45,7 +50,10 @@ def opinion_features(text: Parsed, lexicon: Phrases, shares: NDArray[np.floating
 
     low, high = np.array(BUCKET_EDGES, shares.dtype)
     buckets = (shares >= low).astype(np.int8) + (shares > high)
-    words = matches[opinions].astype(np.int64) * 2 + negated
+    # A phrase is named by its words, not by its place in the lexicon, which may change under a stored ranker.
+    listed = np.flatnonzero(matches != NO_MATCH)
+    names = np.add.reduceat(text.spelling_keys[text.tokens[listed]], np.searchsorted(listed, opinions))
+    words = names * 2 + negated
     topics = np.arange(shares.shape[1])
     keys = (words[:, None] * 3 + buckets[sentences]) << TOPIC_BITS | topics
     return _distinct(np.searchsorted(sentences, text.review_bounds) * len(topics), keys.ravel())
@@ -65,15 +73,20 @@ def ngram_features(text: Parsed) -> Features:
     return _distinct(ends[text.review_bounds], keys)
 
 
-def common_keys(shards: Iterable[Features], least: int) -> Keys:
-    """The features that at least this many reviews have, in order."""
-    copies = (np.repeat(s.keys, np.minimum(np.bincount(s.indices, minlength=len(s.keys)), least)) for s in shards)
-    keys = np.concatenate([np.empty(0, np.int64), *copies])
+def common_keys(shards: Sequence[Features], least: int) -> Keys:
+    """In order, the features that `least` reviews have; or more reviews, if that would be over MOST_FEATURES."""
+    keys = np.concatenate([np.empty(0, np.int64), *(np.repeat(s.keys, s.holders().clip(0, least)) for s in shards)])
     keys.sort()
     firsts, lasts = keys[: max(0, len(keys) - least + 1)], keys[least - 1 :]
     common = firsts == lasts
     common[1:] &= firsts[1:] != firsts[:-1]
-    return firsts[common]
+    keys = firsts[common]
+    if len(keys) <= MOST_FEATURES:
+        return keys
+    index, totals = KeyIndex(keys), np.zeros(len(keys) + 1, np.int64)  # the last is for the features left out
+    for shard in shards:
+        totals[index.find(shard.keys)] += shard.holders()
+    return keys[totals[:-1] > np.sort(totals[:-1])[-MOST_FEATURES - 1]]
 
 
 def stack(shards: Sequence[Features]) -> Features:

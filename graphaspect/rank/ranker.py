@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from graphaspect.rank.features import Features, common_keys, stack, topics_of
 from graphaspect.rank.good_grief import UNRATED, Floats, Model, Ranks, decode, train
 from graphaspect.text.keys import KeyIndex, Keys
+from graphaspect.types import Columns
 from graphaspect.workers import Workers
 
 LEVELS = 5
@@ -25,6 +26,18 @@ class Ranker:
     boundaries: Floats  # [aspect, LEVELS - 1]
     agreement_boundary: float
     agreement_weight: float  # 0 for plain PRank
+
+    @classmethod
+    def of(cls, arrays: Columns) -> "Ranker":
+        return cls(KeyIndex(arrays["keys"]), arrays["weights"], arrays["boundaries"], *arrays["agreement"].tolist())
+
+    def arrays(self) -> Columns:
+        return {
+            "keys": self.vocabulary.keys,
+            "weights": self.weights,
+            "boundaries": self.boundaries,
+            "agreement": np.array([self.agreement_boundary, self.agreement_weight]),
+        }
 
     def predict(self, features: Features) -> tuple[Ranks, NDArray[np.int64]]:
         """Each review's stars by aspect, and how many of its features the ranker knows."""
@@ -59,6 +72,7 @@ class _Examples:
 
 def fit_ranker(
     shards: list[Features],
+    review_ids: Keys,
     stars: NDArray[np.integer],
     aspect_topics: Sequence[int],
     *,
@@ -75,21 +89,21 @@ def fit_ranker(
     features = stack([shards.pop(0).within(vocabulary) for _ in range(len(shards))])
     own = np.array(aspect_topics)
     visible = (own == ALL_TOPICS) | (own == topics_of(vocabulary.keys)[:, None])
-    examples, rows = _Examples(features, np.ascontiguousarray(stars - 1, np.int8), visible), np.arange(len(stars))
+    examples = _Examples(features, np.ascontiguousarray(stars - 1, np.int8), visible)
+    rows = np.argsort(review_ids)  # an order that doesn't depend on when the reviews arrived
 
-    weight = _tuned_agreement_weight(examples, workers) if joint else 0.0
+    weight = _tuned_agreement_weight(examples, rows[:MOST_TUNING_REVIEWS], workers) if joint else 0.0
     agreement = examples.agreement_model(rows if joint else rows[:0])
     aspects = examples.aspect_models(rows, examples.agreement(agreement, rows) * weight)
     weights = np.hstack([aspects.weights, agreement.weights])
     return Ranker(vocabulary, weights, aspects.boundaries, float(agreement.boundaries[0, 0]), weight)
 
 
-def _tuned_agreement_weight(examples: _Examples, workers: Workers) -> float:
+def _tuned_agreement_weight(examples: _Examples, rows: Keys, workers: Workers) -> float:
     """The weight that loses least on a fifth of the training reviews, when trained on the others."""
-    rows = np.arange(min(len(examples.ranks), MOST_TUNING_REVIEWS))
     if len(rows) < FEWEST_TUNING_REVIEWS:
         return AGREEMENT_WEIGHTS[0]
-    training, development = rows[rows % 5 > 0], rows[rows % 5 == 0]
+    training, development = np.split(rows, [len(rows) * 4 // 5])
     agreement = examples.agreement(examples.agreement_model(training), rows)
     losses = list(workers.map(_development_loss, AGREEMENT_WEIGHTS, examples, agreement, training, development))
     return AGREEMENT_WEIGHTS[int(np.argmin(losses))]

@@ -9,7 +9,7 @@ from graphaspect.errors import GraphAspectError
 from graphaspect.store.database import Database
 
 # They hold no data, so they are simply made anew after any migration.
-VIEWS = ("public", "ranking")
+VIEWS = ("public", "ranking", "models")
 
 
 def migrations() -> list[str]:

@@ -6,7 +6,7 @@ import duckdb
 
 from graphaspect.errors import GraphAspectError, UsageError
 from graphaspect.rows import Rows
-from graphaspect.store import aspects
+from graphaspect.store import aspects, models
 from graphaspect.store.database import Database
 
 
@@ -29,6 +29,7 @@ def describe(database: Database) -> dict[str, Any]:
         "fitted_at": settings["fitted_at"],
         "fitted_on_reviews": settings["fitted_reviews"],
         "changed_since_fit": settings["changed"],
+        **models.ages(database),
     }
 
 

@@ -10,10 +10,9 @@ from graphaspect.errors import GraphAspectError
 from graphaspect.text.parsing import parse
 
 MOST_BYTES = 20_000_000
-_COMMENT = re.compile(r"^\s*[;#].*", re.MULTILINE)
-_SEPARATOR = re.compile(r"""[\r\n\t,;|:="]| +(?=[-+−]?[\d.]+\s*$)""", re.MULTILINE)
+_SEPARATOR = re.compile(r'[\t,;"]| (?=[-+−]?[\d.]+$)')
 # Text is matched by its words, so "a+" and ":D" would match every "a" and "D".
-_WORDS = re.compile(r"(?=.*[^\W\d_])(?:[^\W_]|[^\x00-\x7f])+(?:[ '-]+(?:[^\W_]|[^\x00-\x7f])+)*")
+_WORDS = re.compile(r"(?=.*[^\W\d_])[a-zA-Z0-9\x80-\U0010ffff]+(?:[ '-]+[a-zA-Z0-9\x80-\U0010ffff]+)*")
 
 
 def read_word_list(path: Path, language: str) -> list[str]:
@@ -29,8 +28,9 @@ def read_word_list(path: Path, language: str) -> list[str]:
     if len(data) > MOST_BYTES:
         raise GraphAspectError(f"{path} is over {MOST_BYTES // 10**6} MB, which is too large for a list of words.")
     decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    fields = _SEPARATOR.split(_COMMENT.sub("", str(decoded or "")))
-    text = parse([field for field in map(str.strip, fields) if _WORDS.fullmatch(field)], language)
+    lines = [line for line in map(str.strip, str(decoded or "").splitlines()) if not line.startswith((";", "#"))]
+    fields = [field.strip() for line in lines for field in _SEPARATOR.split(line)]
+    text = parse([field for field in fields if _WORDS.fullmatch(field)], language)
     bounds = text.sentence_bounds[text.review_bounds].tolist()
     words = [text.spellings[token] for token in text.tokens.tolist()]
     entries = sorted({" ".join(words[start:stop]) for start, stop in pairwise(bounds)} - {""})

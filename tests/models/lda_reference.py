@@ -3,8 +3,8 @@
 import numba
 import numpy as np
 
-from graphaspect.lda import Documents
 from graphaspect.lda.gibbs import topic_bits
+from graphaspect.lda.layout import Documents
 
 
 def documents_of(reviews, first_id=0):

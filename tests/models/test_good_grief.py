@@ -72,7 +72,15 @@ def test_a_ranker_learns_from_reviews_that_rate_only_some_aspects(joint):
     x = np.hstack([(stars[:, :, None] > np.arange(5)).reshape(1500, -1), random.random((1500, 30)) < 0.1])
     shown = np.where(random.random(stars.shape) < 0.5, stars, 0)[:1200]
     rankers = [
-        fit_ranker([features_of(x[:1200])], shown, [ALL_TOPICS] * 3, least=1, joint=joint, workers=Workers(threads))
+        fit_ranker(
+            [features_of(x[:1200])],
+            np.arange(1200),
+            shown,
+            [ALL_TOPICS] * 3,
+            least=1,
+            joint=joint,
+            workers=Workers(threads),
+        )
         for threads in (1, 3)
     ]
     predicted, active = rankers[0].predict(features_of(x[1200:]))
@@ -85,7 +93,9 @@ def test_a_ranker_learns_from_reviews_that_rate_only_some_aspects(joint):
 def test_an_aspect_with_a_seeded_topic_learns_only_from_that_topic():
     random = np.random.default_rng(0)
     features = features_of(random.random((200, 3)) < 0.5)
-    ranker = fit_ranker([features], random.integers(1, 6, (200, 2)), [2, 0], least=1, joint=True, workers=Workers(1))
+    ranker = fit_ranker(
+        [features], np.arange(200), random.integers(1, 6, (200, 2)), [2, 0], least=1, joint=True, workers=Workers(1)
+    )
     assert topics_of(ranker.vocabulary.keys).tolist() == [0, 1, 2]
     assert (ranker.weights != 0).tolist() == [[False, True, True], [False, False, True], [True, False, True]]
 

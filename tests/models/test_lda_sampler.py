@@ -9,9 +9,9 @@ from lda_reference import assignments, collapsed, documents_of, flatten, held_ou
 from scipy import special, stats
 
 from graphaspect.errors import UsageError
-from graphaspect.lda import Sampler, Settings, fold_in
 from graphaspect.lda.draws import gammas
-from graphaspect.lda.sampler import sweep_shard
+from graphaspect.lda.sampler import Sampler, fold_in, sweep_shard
+from graphaspect.lda.settings import Settings
 from graphaspect.workers import Workers
 
 
