@@ -3,8 +3,9 @@
 from graphaspect.api.aspects import AspectCommands
 from graphaspect.api.models import ModelCommands
 from graphaspect.api.queries import QueryCommands
+from graphaspect.api.report import ReportCommands
 from graphaspect.api.writing import WritingCommands
 
 
-class Store(WritingCommands, QueryCommands, AspectCommands, ModelCommands):
+class Store(WritingCommands, QueryCommands, AspectCommands, ModelCommands, ReportCommands):
     """A store of reviews. Each call opens and closes its own connection, so an idle one locks nobody out."""

@@ -1,0 +1,170 @@
+// One item: its findings, its stars beside the others', and each aspect's trend and quotes.
+
+const OVERALL = report.aspects.length;
+const alone = report.summary.items === 1;
+const subject = (aspect) => (aspect === OVERALL ? "Overall" : capitalised(report.aspects[aspect]));
+const span = (low, high) => `${low.toFixed(1)} to ${high.toFixed(1)}`;
+const interval = (item, aspect) =>
+  `${item.stars[aspect].toFixed(1)} stars (${span(item.low[aspect], item.high[aspect])}), ` +
+  counted(item.mentions[aspect], "mention");
+
+const quote = ([text, day]) =>
+  element("blockquote", { class: "quote" }, named(`“${text}”`), " ", day && element("time", { datetime: day }, month(day)));
+
+function finding(heading, lead, ...rest) {
+  return element("div", { class: "panel finding" },
+    element("h3", { class: "kicker" }, heading), element("p", { class: "lead" }, lead), ...rest);
+}
+
+function changesFinding({ changes, periods = [] }) {
+  const heading = "What changed lately";
+  if (!periods.length) return finding(heading, "Not known", note("These reviews have no dates."));
+  if (!changes.length) {
+    return finding(heading, "No clear change", note("The latest reviews differ from earlier ones by no more than chance allows."));
+  }
+  const [first, ...others] = changes.map(([aspect, , before, lately]) =>
+    [named(subject(aspect)), ` ${lately > before ? "rose" : "fell"} from ${span(before, lately)} stars`]);
+  const [, since, , , reviews] = changes[0];
+  const day = new Date(since).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
+  return finding(heading, first, element("p", {}, others.flatMap((line) => [...line, ". "])),
+    note(`The ${counted(reviews, "review")} since ${day}, against those before.`));
+}
+
+function costsFinding(item) {
+  const heading = "What costs the most stars", [first, ...others] = item.detail.costs;
+  if (!first) return finding(heading, "Nothing stands out", note("No review that withholds stars faults an aspect."));
+  const [aspect, cost, faulting] = first;
+  const next = others.slice(0, 3).map(([other, stars]) => `${report.aspects[other]} (${stars.toFixed(2)})`);
+  return finding(heading, [named(subject(aspect)), ` takes ${cost.toFixed(2)} stars off the mean`],
+    item.detail.fault[aspect].quotes.slice(0, 1).map(quote),
+    note(`Faulted in ${whole(faulting)} of ${counted(item.reviews, "review")}.`, next.length > 0 && ` Next: ${listed(next)}.`));
+}
+
+// The middle half of the other items on each aspect.
+function othersRange(item, aspect) {
+  const stars = report.items.filter((other) => other !== item).map((other) => other.stars[aspect]).sort((a, b) => a - b);
+  const at = (share) => stars[Math.round(share * (stars.length - 1))];
+  return { low: at(0.25), median: at(0.5), high: at(0.75) };
+}
+
+function starsChart(item) {
+  const rows = report.aspects.map((_, aspect) => aspect);
+  const own = {
+    name: "Stars and interval", x: item.stars, y: rows, mode: "markers",
+    marker: { size: 11, color: item.thin.map((thin) => (thin ? "#fff" : ACCENT)), line: { color: ACCENT, width: 2 } },
+    error_x: {
+      array: rows.map((row) => item.high[row] - item.stars[row]),
+      arrayminus: rows.map((row) => item.stars[row] - item.low[row]),
+      color: ACCENT, width: 0,
+    },
+    hoverinfo: "text", hovertext: rows.map((row) => literal(`${subject(row)}: ${interval(item, row)}`)),
+  };
+  const others = alone ? [] : rows.map((row) => othersRange(item, row));
+  const backdrop = {
+    name: "Middle half of the others", type: "bar", orientation: "h", y: rows, width: 0.6, marker: { color: "#cfd5dd" },
+    base: others.map(({ low }) => low - 0.01), x: others.map(({ low, high }) => high - low + 0.02),
+    hoverinfo: "text", hovertext: others.map(({ low, high }) => `Middle half of the others: ${span(low, high)}`),
+  };
+  const lowest = Math.floor(Math.min(3, ...item.low, ...others.map(({ low }) => low)));
+  return chart("Each aspect's stars with their interval; the figures follow below.", () => ({
+    traces: alone ? [own] : [backdrop, own], height: Math.max(230, 60 + 26 * rows.length), showlegend: true, legend: LEGEND,
+    xaxis: axis({ range: [lowest - 0.08, 5.08], dtick: lowest < 3 ? 1 : 0.5 }), yaxis: rowAxis(rows.map(subject)),
+  }));
+}
+
+function periodName(day, unit) {
+  const date = new Date(day), year = date.getUTCFullYear();
+  if (unit === "year") return String(year);
+  if (unit === "quarter") return `Q${date.getUTCMonth() / 3 + 1} ${year}`;
+  return unit === "month" ? month(day) : `${date.getUTCDate()} ${month(day)}`;
+}
+
+function trendOf({ trends, periods, unit }, aspect) {
+  return trends[aspect].map(([period, mentions, stars, low, high]) =>
+    ({ day: periods[period], name: periodName(periods[period], unit), mentions, stars, low, high }));
+}
+
+function trendChart(detail, aspect, height) {
+  const points = trendOf(detail, aspect), noun = aspect === OVERALL ? "review" : "mention";
+  if (points.length < 2) return null;
+  const x = points.map(({ day }) => Date.parse(day)), duration = x.at(-1) - x[0];
+  const edge = (side) => ({ x, y: points.map((point) => point[side]), mode: "lines", line: { width: 0 }, hoverinfo: "skip" });
+  const texts = points.map(({ name, stars, low, high, mentions }) =>
+    `${name}: ${stars.toFixed(1)} stars (${span(low, high)}), ${counted(mentions, noun)}`);
+  const line = {
+    x, y: points.map(({ stars }) => stars), mode: "lines+markers", line: { color: ACCENT, width: 2 }, cliponaxis: false,
+    marker: { size: 6, color: points.map(({ mentions }) => (mentions ? ACCENT : "#fff")), line: { color: ACCENT, width: 1 } },
+    hoverinfo: "text", hovertext: texts.map((text) => text.replace(": ", "<br>").replace(", ", "<br>")),
+  };
+  return chart(`${subject(aspect)} by ${detail.unit}. ${texts.join("; ")}.`, (width) => {
+    const labelled = [], gap = (duration * (8 * points[0].name.length + 14)) / (width - 60);
+    x.forEach((time, place) => (!place || time - x[labelled.at(-1)] >= gap) && labelled.push(place));
+    return {
+      traces: [edge("low"), { ...edge("high"), fill: "tonexty", fillcolor: "rgba(11, 92, 173, 0.13)" }, line],
+      height, hovermode: "x", margin: { l: 0, r: 3 * points[0].name.length, t: 8, b: 0 },
+      xaxis: axis({ tickvals: labelled.map((place) => x[place]), ticktext: labelled.map((place) => points[place].name),
+        range: [x[0] - duration / 25, x.at(-1) + duration / 25], tickangle: 0, showgrid: false }),
+      yaxis: axis({ range: [0.9, 5.1], tickvals: height > 150 ? [1, 2, 3, 4, 5] : [1, 3, 5] }),
+    };
+  });
+}
+
+function trendsTable(detail) {
+  const subjects = detail.trends.map((_, aspect) => aspect).filter((aspect) => detail.trends[aspect].length);
+  const stars = (aspect, day) => trendOf(detail, aspect).find((point) => point.day === day)?.stars.toFixed(1);
+  const rows = [...detail.periods].sort().map((day) =>
+    [periodName(day, detail.unit), ...subjects.map((aspect) => stars(aspect, day))]);
+  return asTable("Trends as a table", [capitalised(detail.unit), ...subjects.map(subject)], rows);
+}
+
+function voice(heading, { phrases, quotes }) {
+  const chips = phrases.map(([phrase, reviews]) =>
+    element("li", {}, named(phrase), reviews > 1 && element("small", {}, ` ×${whole(reviews)}`)));
+  return element("div", { class: heading.toLowerCase() }, element("h4", { class: "kicker" }, heading),
+    chips.length > 0 && element("ul", { class: "phrases" }, chips), quotes.map(quote),
+    chips.length + quotes.length === 0 && note("Nothing to quote."));
+}
+
+function aspectPanel(item, aspect) {
+  const { detail } = item, thin = item.thin[aspect], mentions = item.mentions[aspect];
+  const faulting = detail?.costs.find(([faulted]) => faulted === aspect)?.[2];
+  const figures = element("div", {},
+    element("div", { class: "heading" }, element("h3", {}, subject(aspect)),
+      element("b", {}, `${item.stars[aspect].toFixed(1)}${thin ? "?" : ""} ★`)),
+    note(`${span(item.low[aspect], item.high[aspect])} · `, mentions ? counted(mentions, "mention") : "not mentioned",
+      faulting && mentions > 0 && ` · ${whole(faulting)} faulting`),
+    detail && !thin && trendChart(detail, aspect, 110));
+  const voices = detail && mentions ? [voice("Praised", detail.praise[aspect]), voice("Faulted", detail.fault[aspect])] : [];
+  return element("div", { class: "panel aspect" }, figures, voices);
+}
+
+function showItem(number) {
+  const item = report.items[number], { detail } = item, body = find("#item-body");
+  const overall = detail && trendChart(detail, OVERALL, 230);
+  const mean = item.mean === null ? "" : `, with a mean of ${item.mean.toFixed(2)} stars`;
+  forgetCharts(body);
+  find("#item-heading").textContent = alone ? "At a glance" : item.name;
+  find("#chooser select").value = number;
+  body.replaceChildren(element("div", { class: "stack" },
+    detail
+      ? element("div", { class: "columns" }, changesFinding(detail), costsFinding(item))
+      : element("p", { class: "panel" }, "This item's trends and quotes were left out to keep the file small."),
+    element("div", { class: "columns" },
+      element("div", { class: "panel" }, element("h3", {}, "Stars by aspect"),
+        note(`From ${counted(item.reviews, "review")}${mean}.`, item.thin.includes(1) && " Hollow: hardly mentioned."),
+        starsChart(item)),
+      overall && element("div", { class: "panel" }, element("h3", {}, `Overall stars by ${detail.unit}`),
+        note("The band is the interval."), overall)),
+    report.aspects.map((_, aspect) => aspectPanel(item, aspect)),
+    detail?.periods?.length > 1 && trendsTable(detail)));
+}
+
+function startItems(first) {
+  const byName = new Intl.Collator(undefined, { numeric: true });
+  const numbers = [...report.items.keys()].sort((a, b) => byName.compare(report.items[a].name, report.items[b].name));
+  const select = find("#chooser select");
+  for (const number of numbers) select.append(element("option", { value: number }, report.items[number].name));
+  select.addEventListener("change", () => showItem(Number(select.value)));
+  find("#chooser").hidden = alone;
+  showItem(first);
+}

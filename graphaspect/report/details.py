@@ -1,0 +1,50 @@
+"""Each item's trends, changes, costs, phrases and quotes. Aspects go by number, and the overall stars come last."""
+
+from typing import Any
+
+from graphaspect.store import insights
+from graphaspect.store.database import Database
+
+SIDES = ("praise", "fault")
+MANY_CELLS = 3000  # items x aspects
+
+
+def quotes_a_side(items: int, aspects: int) -> int:
+    return 3 if items == 1 else 2 if items * aspects <= MANY_CELLS else 1
+
+
+def of_items(database: Database, ids: list[str], aspects: list[str], *, everything: bool) -> list[dict[str, Any]]:
+    """`everything` says that these are all the store's items, which spares the queries a filter."""
+    numbers = {aspect: number for number, aspect in enumerate([*aspects, None])}
+    found: dict[str, dict[str, Any]] = {
+        item_id: {
+            "trends": [[] for _ in numbers],
+            "changes": [],
+            "costs": [],
+            **{side: [{"phrases": [], "quotes": []} for _ in aspects] for side in SIDES},
+        }
+        for item_id in ids
+    }
+    chosen = None if everything else ids
+
+    for row in insights.trend(database, chosen).dicts():
+        detail = found[row["item_id"]]
+        detail["unit"] = row["unit"]
+        periods, period = detail.setdefault("periods", []), row["period"].isoformat()
+        if period not in periods:
+            periods.append(period)
+        stars = [round(row[name], 2) for name in ("stars", "low", "high")]
+        detail["trends"][numbers[row["aspect"]]].append([periods.index(period), row["mentions"], *stars])
+    for row in insights.changes(database, chosen).dicts():
+        change = [numbers[row["aspect"]], row["since"].isoformat(), round(row["before"], 3), round(row["lately"], 3)]
+        found[row["item_id"]]["changes"].append([*change, row["reviews_lately"]])
+    for row in insights.costs(database, chosen).dicts():
+        found[row["item_id"]]["costs"].append([numbers[row["aspect"]], round(row["cost"], 3), row["faulting"]])
+
+    voices = insights.voices(database, chosen, quotes=quotes_a_side(len(ids), len(aspects)))
+    for row in voices.phrases.dicts():
+        found[row["item_id"]][row["side"]][numbers[row["aspect"]]]["phrases"].append([row["phrase"], row["reviews"]])
+    for row in voices.quotes.dicts():
+        quote = [row["quote"], row["date"] and row["date"].isoformat()]
+        found[row["item_id"]][row["side"]][numbers[row["aspect"]]]["quotes"].append(quote)
+    return list(found.values())

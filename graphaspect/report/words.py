@@ -1,0 +1,38 @@
+"""The pruned word graph, with a place for each word."""
+
+import math
+from typing import Any
+
+import networkx as nx
+
+from graphaspect.store import insights
+from graphaspect.store.database import Database
+
+WORDS, LINKS = 112, 2
+HUB_PULL = 1.0  # beside links, whose strength is at most 1
+
+
+def laid_out(database: Database, aspects: list[str]) -> dict[str, Any]:
+    """Each aspect's words are tied to an unseen hub, which keeps them together however few links they have."""
+    words, links = insights.word_graph(database, WORDS, LINKS)
+    numbers = {word.word: number for number, word in enumerate(words)}
+    pairs = [[numbers[link.word_a], numbers[link.word_b]] for link in links]
+    present = list(dict.fromkeys(word.aspect for word in words))
+    angles = {aspect: math.tau * place / len(present) for place, aspect in enumerate(present)}
+    hubs = {aspect: (math.cos(angle), math.sin(angle)) for aspect, angle in angles.items()}
+
+    graph = nx.Graph()
+    graph.add_weighted_edges_from((number, word.aspect, HUB_PULL) for number, word in enumerate(words))
+    graph.add_weighted_edges_from((*pair, link.strength) for pair, link in zip(pairs, links, strict=True))
+    places = nx.spring_layout(graph, k=0.16, pos=hubs, fixed=hubs, iterations=120, seed=0) if hubs else {}
+    nodes = [
+        {
+            "word": word.word,
+            "aspect": aspects.index(word.aspect),
+            "sentences": word.sentences,
+            "seed": word.seed,
+            "place": [round(float(coordinate), 3) for coordinate in places[number]],
+        }
+        for number, word in enumerate(words)
+    ]
+    return {"nodes": nodes, "links": pairs}

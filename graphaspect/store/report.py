@@ -1,0 +1,22 @@
+"""What the report needs beyond `rank` and the insights."""
+
+from typing import Any
+
+from graphaspect.rows import Rows
+from graphaspect.store.database import Database
+
+
+def summary(database: Database) -> dict[str, Any]:
+    return database.rows("""
+        SELECT count(*) AS reviews, count(stars) AS with_stars, count(date) AS with_dates,
+               count(DISTINCT item_id) AS items, min(date)::DATE::VARCHAR AS first, max(date)::DATE::VARCHAR AS last
+        FROM _internal.reviews""").dicts()[0]
+
+
+def item_stars(database: Database) -> Rows:
+    """Lists by aspect, in the order of item_id that breaks ties in a ranking. Only `cautious` needs all its digits."""
+    return database.rows("""
+        SELECT item_id, list(cautious_stars ORDER BY aspect) AS cautious, list(stars ORDER BY aspect) AS stars,
+               list(round(low, 3) ORDER BY aspect) AS low, list(round(high, 3) ORDER BY aspect) AS high,
+               list(mentions ORDER BY aspect) AS mentions, list(thin::INTEGER ORDER BY aspect) AS thin
+        FROM _internal.item_stars(NULL) GROUP BY item_id ORDER BY item_id""")
