@@ -1,30 +1,47 @@
--- Stores the added and updated rows of `identified`. The updated ones' earlier selves have already left.
--- Variables: last_arrival, from_column, restore.
+-- Stores the rows that `outcomes` calls added or updated. The updated ones' earlier selves have already left.
+-- Variables: source, last_arrival, from_column, restore.
 
-INSERT INTO _internal.reviews
-SELECT getvariable('last_arrival') + 1 + row, review_id, source, new.source_id, id_identifies, new.item_id, new.author,
-       new.date, new.edited, new.title, whole_text(text, pros, cons), pros_start, cons_start, new.rating, new.stars,
-       new.aspect_ratings, new.extra,
-       coalesce(strlen(new.title), 0) + coalesce(strlen(whole_text(text, pros, cons)), 0), text_key, version
-FROM incoming JOIN (FROM identified WHERE outcome IN ('added', 'updated')) AS new USING (row);
+CREATE OR REPLACE TEMP TABLE arriving AS
+SELECT row, review_id, getvariable('source') AS source, source_id, id_key IS NOT NULL AS id_identifies, author, date,
+       edited, title, rating, stars, aspect_ratings, extra, identified.item_id, text_key, text_size, pros_start, cons_start
+FROM (SELECT row FROM outcomes WHERE outcome = 'added') JOIN identified USING (row) JOIN fingerprints USING (row)
+UNION ALL
+SELECT revised.* EXCLUDE (says_otherwise, is_earlier), identified.item_id, text_key, text_size, pros_start, cons_start
+FROM revised JOIN identified USING (row) JOIN fingerprints USING (row) WHERE NOT is_earlier;
 
-CREATE OR REPLACE TEMP TABLE new_keys AS
-SELECT DISTINCT key, review_id FROM (SELECT unnest([id_key, content_key, version]) AS key, review_id FROM identified)
-WHERE key IS NOT NULL;
+INSERT INTO _internal.reviews BY NAME
+SELECT getvariable('last_arrival') + 1 + row AS arrival, arriving.* EXCLUDE (row, text_size),
+       whole_text(text, pros, cons) AS text, coalesce(strlen(arriving.title), 0) + text_size AS size
+FROM incoming JOIN arriving USING (row);
+
+-- A restored review starts afresh: it may come back in an earlier version than it left in.
+DELETE FROM _internal.identities
+WHERE getvariable('restore') AND review_id IN (SELECT review_id FROM outcomes WHERE was_removed);
+DELETE FROM known WHERE getvariable('restore') AND review_id IN (SELECT review_id FROM outcomes WHERE was_removed);
+DELETE FROM _internal.removed WHERE getvariable('restore') AND key IN (SELECT key FROM bans);
 
 INSERT INTO _internal.identities
-FROM new_keys ANTI JOIN (FROM _internal.identities WHERE key IN (SELECT key FROM new_keys)) USING (key, review_id);
+SELECT key, review_id, max(source)
+FROM (
+    SELECT row, review_id, unnest([id_key, content, version, extra_key]) AS key, unnest([getvariable('source')]) AS source
+    FROM identified SEMI JOIN (SELECT row FROM outcomes WHERE outcome <> 'held_out' OR was_removed) USING (row)
+)
+ANTI JOIN known USING (key, review_id)
+WHERE key IS NOT NULL GROUP BY key, review_id ORDER BY min(row);
 
-DELETE FROM _internal.removed WHERE getvariable('restore') AND key IN (SELECT key FROM bans UNION SELECT key FROM new_keys);
-
+-- An item has the name that came with its latest review.
 CREATE OR REPLACE TEMP TABLE named AS
-SELECT item_id, arg_max(item_name, row) AS name FROM identified WHERE outcome IN ('added', 'updated') GROUP BY item_id;
+SELECT identified.item_id, arg_max(item_name, (coalesce(date, '-infinity'), row)) AS name, max(date) AS date
+FROM (SELECT row FROM outcomes WHERE outcome IN ('added', 'updated')) JOIN identified USING (row) JOIN fingerprints USING (row)
+GROUP BY identified.item_id;
 
-UPDATE _internal.items AS items SET name = named.name FROM named
-WHERE items.item_id = named.item_id AND items.name <> named.name;
+WITH renamed AS (SELECT named.* FROM named JOIN _internal.items AS items USING (item_id) WHERE named.name <> items.name)
+UPDATE _internal.items AS items SET name = renamed.name FROM renamed
+WHERE items.item_id = renamed.item_id AND (
+    items.name = items.item_id
+    OR NOT EXISTS (FROM _internal.reviews AS later WHERE later.item_id = renamed.item_id AND later.date > renamed.date)
+);
 
 INSERT INTO _internal.items
 SELECT item_id, coalesce(name, item_id), getvariable('from_column') FROM named ANTI JOIN _internal.items USING (item_id)
 ORDER BY item_id;
-
-DROP TABLE incoming;

@@ -4,8 +4,8 @@
 CREATE TEMP MACRO digest(text) AS ('0x' || md5(text)[:15])::BIGINT;
 CREATE TEMP MACRO hashed(a, b) AS digest(json_array(a, b)),
     (a, b, c) AS digest(json_array(a, b, c)),
-    (a, b, c, d, e, f) AS digest(json_array(a, b, c, d, e, f)),
-    (a, b, c, d, e, f, g, h, i) AS digest(json_array(a, b, c, d, e, f, g, h, i));
+    (a, b, c, d, e) AS digest(json_array(a, b, c, d, e)),
+    (a, b, c, d, e, f, g) AS digest(json_array(a, b, c, d, e, f, g));
 
 -- Reviews that were replaced or removed, until their counts have been taken out.
 CREATE TEMP TABLE outgoing AS FROM _internal.reviews LIMIT 0;

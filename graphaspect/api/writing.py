@@ -6,7 +6,7 @@ from typing import Any
 from graphaspect.api.base import Commands
 from graphaspect.aspects import AspectFile, load_aspects
 from graphaspect.errors import GraphAspectError, UsageError
-from graphaspect.store import reviews
+from graphaspect.store import identity, reviews
 from graphaspect.summaries import IngestSummary
 
 
@@ -42,9 +42,10 @@ class WritingCommands(Commands):
         files, summaries = readers.expand(inputs), []
         with self._writing(threads, scheduler, create=True, commit=not dry_run) as job:
             ingest.check_aspects(job.database, wanted, language)
+            intake = ingest.Intake(job.database, options, item, restore)
             for done, file in enumerate(files):
                 job.progress("Reading", done, len(files))
-                summaries.append(ingest.add_file(job, file, options, item, restore))
+                summaries.append(intake.add(file))
             job.progress("Reading", len(files), len(files))
             refitted, notes = (False, []) if dry_run else ingest.analyse(job, wanted, language)
         return IngestSummary(summaries, refitted, notes)
@@ -77,7 +78,7 @@ class WritingCommands(Commands):
                         f"No review has the {column} '{missing}', so nothing was removed. "
                         f'Look it up with: graphaspect sql "SELECT DISTINCT {column} FROM reviews"'
                     )
-            removed = reviews.ban(job.database, ids, items, authors)
+            removed = identity.ban(job.database, ids, items, authors)
             update(job)
         return removed
 

@@ -4,13 +4,11 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from graphaspect.errors import GraphAspectError
 from graphaspect.store.database import Database
 from graphaspect.types import Columns
 
 SHARD_BYTES = 6_000_000
 ROW_BYTES = 200  # what a review costs beside its text, so that shards of short reviews stay small too
-NO_ITEM = "(no item)"
 REVIEW_TABLES = ("_internal.sentences", "_internal.mentions", "_internal.estimates")
 
 
@@ -65,56 +63,6 @@ def remember_source(database: Database, source: str, memory: dict[str, Any]) -> 
         )
 
 
-def fingerprint(database: Database) -> None:
-    """The first step with a table `incoming` of freshly read rows."""
-    database.script("fingerprint")
-
-
-def item_for_file(database: Database, name: str, default: str, source: str, ids_identify: bool) -> str:
-    """For a file with no item column: the item with which it shares reviews, else its own name if that is safe."""
-    shared = database.value(
-        """
-        WITH alike AS (
-            SELECT stored.item_id, row, distinctive OR new.author IS NOT NULL AS sure
-            FROM fingerprints AS new JOIN _internal.reviews AS stored
-            ON (new.text_key, new.author, new.date, new.stars) IS NOT DISTINCT FROM
-               (stored.text_key, stored.author, stored.date, stored.stars)
-            UNION ALL
-            SELECT stored.item_id, row, true FROM fingerprints JOIN _internal.reviews AS stored USING (source_id)
-            WHERE $ids_identify AND id_identifies AND source = $source
-        )
-        SELECT item_id FROM alike GROUP BY item_id
-        HAVING bool_or(sure) OR 2 * count(DISTINCT row) > (SELECT count(*) FROM fingerprints)
-        ORDER BY count(DISTINCT row) DESC, item_id""",
-        source=source,
-        ids_identify=ids_identify,
-    )
-    if shared is not None:
-        return str(shared)
-    named = database.rows("SELECT item_id FROM _internal.items WHERE NOT from_column ORDER BY item_id LIMIT 10")
-    if named:
-        raise GraphAspectError(
-            f"{name} has no item column and shares no review with the store, so it is unclear what it reviews. "
-            f"Pass --item NAME, with a new name or one of: {', '.join(row.item_id for row in named)}."
-        )
-    return default
-
-
-def merge(
-    database: Database, *, source: str, ids_identify: bool, item: str | None, from_column: bool, restore: bool
-) -> dict[str, int]:
-    """Store what is new in `incoming`. Counts its rows: added, updated, unchanged, repeated and held_out."""
-    database.script("identify", source=source, ids_identify=ids_identify, item=item or NO_ITEM, restore=restore)
-    outcomes = dict.fromkeys(("added", "updated", "unchanged", "repeated"), 0)
-    outcomes |= dict(database.rows("SELECT outcome, count(*) FROM identified GROUP BY outcome").tuples)
-    outcomes["held_out"] = count(database, table="fingerprints") - sum(outcomes.values())
-    if outcomes["updated"]:
-        retire(database, "review_id IN (SELECT review_id FROM identified WHERE outcome = 'updated')")
-    last_arrival = max(database.setting("analysed", 0), latest_arrival(database))
-    database.script("merge", last_arrival=last_arrival, from_column=from_column)
-    return outcomes
-
-
 def latest_arrival(database: Database) -> int:
     return int(database.value("SELECT coalesce(max(arrival), 0) FROM _internal.reviews"))
 
@@ -133,14 +81,6 @@ def forget_outgoing(database: Database) -> None:
 
 def drop_empty_items(database: Database) -> None:
     database.run("DELETE FROM _internal.items WHERE item_id NOT IN (SELECT item_id FROM _internal.reviews)")
-
-
-def ban(database: Database, review_ids: list[str], items: list[str], authors: list[str]) -> int:
-    """Retire reviews for good, keeping only hashes. Returns their number."""
-    database.script("remove", review_ids=review_ids, items=items, authors=authors)
-    removed = count(database, table="banned")
-    retire(database, "review_id IN (FROM banned)")
-    return removed
 
 
 def first_missing(database: Database, column: str, values: list[str]) -> str | None:

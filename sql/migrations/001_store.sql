@@ -26,14 +26,14 @@ CREATE TABLE _internal.reviews (
     aspect_ratings STRUCT(aspect VARCHAR, rating DOUBLE, stars DOUBLE)[],
     extra MAP(VARCHAR, VARCHAR),
     size INTEGER,  -- bytes of title and text
-    text_key BIGINT,
-    version BIGINT
+    text_key BIGINT
 );
 
--- Hashes by which a review is known: of its ids, its content and each version that it has had.
-CREATE TABLE _internal.identities (key BIGINT, review_id BIGINT);
+-- Hashes by which a review is known, in the order they came: of its ids (with their source), its content and each
+-- version that it has had. A review that is here and not in reviews was removed, and is held out.
+CREATE TABLE _internal.identities (key BIGINT, review_id BIGINT, source VARCHAR);
 
--- Hashes of removed reviews, items and authors, which later exports don't bring back.
+-- Hashes of removed items and authors, which later exports don't bring back.
 CREATE TABLE _internal.removed (key BIGINT);
 
 CREATE TABLE _internal.aspects (number UTINYINT, aspect VARCHAR);
