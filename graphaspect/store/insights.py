@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphaspect.rows import Rows
 from graphaspect.store.database import Database
+from graphaspect.valences import valences_of
 
 Items = Sequence[str] | None
 
@@ -27,7 +28,7 @@ def trend(database: Database, items: Items, since: datetime | None = None) -> Ro
     """Stars by period, which is the first day of a `unit` of time. Rows with no aspect are the overall stars."""
     _run(database, items, since, "calendar", "periods")
     return database.rows("""
-        SELECT item_id, aspect, unit, period, reviews, mentions, stars,
+        SELECT item_id, aspect, unit, period, reviews, mentions, ratings, stars,
                round(greatest(1, stars - margin), 6) AS low, round(least(5, stars + margin), 6) AS high
         FROM period_stars JOIN (SELECT DISTINCT item_id, unit FROM in_period) USING (item_id)
         ORDER BY item_id, aspect NULLS FIRST, period""")
@@ -58,9 +59,20 @@ def voices(
 ) -> Voices:
     """So many phrases and quotes for each aspect and side (praise or fault), the commonest and most typical first."""
     _run(database, items, since)
-    database.script("insights/voices", most_reviews=MOST_REVIEWS_HEARD, phrases=phrases, quotes=quotes)
+    lexicon = valences_of(database.setting("aspects")["language"])
+    entries = {entry.replace("-", " "): valence for entry, valence in lexicon.items()}
+    database.script(
+        "insights/voices",
+        most_reviews=MOST_REVIEWS_HEARD,
+        phrases=phrases,
+        quotes=quotes,
+        praising="\n".join(entry for entry, valence in entries.items() if valence > 0),
+        faulting="\n".join(entry for entry, valence in entries.items() if valence < 0),
+    )
     return Voices(
-        database.rows("FROM phrases ORDER BY item_id, aspect, side DESC, reviews DESC, phrase"),
+        database.rows("""
+            SELECT item_id, aspect, side, phrase, reviews FROM phrases
+            ORDER BY item_id, aspect, side DESC, reviews DESC, phrase"""),
         database.rows("FROM quotes ORDER BY item_id, aspect, place"),
     )
 

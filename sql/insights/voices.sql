@@ -1,96 +1,134 @@
--- What reviewers say: phrases and quotes, from one pass over the text. Variables: most_reviews, phrases, quotes.
+-- What reviewers say: phrases and quotes, from one pass over the text.
+-- Variables: most_reviews, phrases, quotes, and the lexicon's praising and faulting entries, one a line.
 
 CREATE OR REPLACE TEMP TABLE heard AS
-SELECT review_id, item_id, date FROM chosen WHERE size > 0
+SELECT review_id, item_id, date::DATE AS date, stars AS review_stars FROM chosen WHERE size > 0
 QUALIFY row_number() OVER (PARTITION BY item_id ORDER BY date DESC NULLS LAST, review_id) <= getvariable('most_reviews');
 
-CREATE OR REPLACE TEMP TABLE usual AS
-SELECT item_id, number AS aspect, stars AS item_stars
-FROM _internal.item_stars(getvariable('since')) JOIN _internal.aspects USING (aspect) SEMI JOIN heard USING (item_id);
+-- A group is one side of one aspect of one item. Its number keeps the tables below narrow.
+CREATE OR REPLACE TEMP TABLE groups AS
+SELECT row_number() OVER ()::INTEGER AS group_id, item_id, aspect, number, side, stars AS item_stars, heard_reviews
+FROM _internal.item_stars(getvariable('since')) JOIN _internal.aspects USING (aspect)
+JOIN (SELECT item_id, count(*) AS heard_reviews FROM heard GROUP BY item_id) USING (item_id),
+(VALUES ('praise'), ('fault')) AS sides(side);
 
+-- A sentence is worth quoting if it is about this aspect alone, has stars near the item's, leaves no doubt of its
+-- side and agrees with its review: a complaint in a five-star review is more often misread than meant. The
+-- first sentence is often a headline, and so a fragment.
 CREATE OR REPLACE TEMP TABLE judged AS
-SELECT item_id, mentions.*, side_of(stars) AS side,
-       greatest(cue_start - opinion_stop, opinion_start - cue_stop) AS distance
+SELECT group_id, review_id, position, stars, cue_start, cue_stop, opinion_start, opinion_stop,
+       greatest(cue_start - opinion_stop, opinion_start - cue_stop, 0) AS distance,
+       1.5 * (1 - weight) + 0.5 * abs(stars - least(4.7, greatest(1.5, item_stars))) + 2 * greatest(0, 1.4 - abs(stars - 3))
+       + 0.4 * greatest(0, coalesce(abs(stars - review_stars), 0) - 1) + least(distance, 50) / 50
+       + abs(ln((stop - start + 1) / 70)) / 2 + 0.2 * (distance = 0)::INTEGER + 0.6 * (position = 0)::INTEGER AS penalty
 FROM _internal.mentions AS mentions JOIN heard USING (review_id)
-WHERE side IS NOT NULL AND opinion_stop > opinion_start;
+JOIN groups ON groups.item_id = heard.item_id AND number = mentions.aspect AND side = side_of(stars)
+WHERE opinion_stop > opinion_start;
 
--- The sentences worth reading: about this aspect alone, of a handy length, and with stars near the item's.
 CREATE OR REPLACE TEMP TABLE shortlist AS
-SELECT unnest(min_by({'review_id': review_id, 'position': position, 'aspect': aspect, 'penalty': penalty,
-                      'first': first, 'size': size},
-                     (penalty, review_id, position), 4 * getvariable('quotes') + 4), recursive := true)
-FROM (
-    SELECT item_id, aspect, side, review_id, position, whole.start AS first, whole.stop - whole.start AS size,
-           0.5 * abs(stars - least(4.7, greatest(1.6, item_stars))) + greatest(0, 1.2 - abs(stars - 3)) + 1.5 * (1 - weight)
-           + abs(ln(size / 80)) + greatest(distance, 0) / 50 AS penalty
-    FROM judged JOIN usual USING (item_id, aspect)
-    JOIN (FROM _internal.sentences SEMI JOIN heard USING (review_id)) AS whole USING (review_id, position)
-    WHERE size BETWEEN 15 AND 220
+WITH best AS MATERIALIZED (
+    SELECT group_id, unnest(min({'penalty': penalty, 'review_id': review_id, 'position': position},
+                                getvariable('quotes') + 8), recursive := true)
+    FROM judged GROUP BY group_id
 )
-GROUP BY item_id, aspect, side;
+SELECT group_id, review_id, position, start, stop, penalty + abs(ln((stop - start) / 70)) / 2 AS penalty
+FROM _internal.sentences JOIN best USING (review_id, position) WHERE stop - start BETWEEN 15 AND 220;
 
+-- One row a review, so that the text is joined with little and read once.
 CREATE OR REPLACE TEMP TABLE spans AS
-SELECT review_id, list(struct_pack(position, aspect, side, stars, distance, cue_start, cue_stop, opinion_start,
-                                   opinion_stop, penalty, first, size)) AS spans
-FROM judged LEFT JOIN shortlist USING (review_id, position, aspect)
-WHERE distance <= 20 OR penalty IS NOT NULL
+SELECT review_id, list({
+    'group_id': group_id, 'position': position, 'stars': stars, 'penalty': shortlist.penalty, 'start': start, 'stop': stop,
+    'first': least(cue_start, opinion_start), 'last': greatest(cue_stop, opinion_stop), 'distance': distance,
+    'cue_start': cue_start, 'cue_stop': cue_stop, 'opinion_start': opinion_start, 'opinion_stop': opinion_stop
+}) AS spans
+FROM judged LEFT JOIN shortlist USING (group_id, review_id, position)
+WHERE distance <= 16 OR start IS NOT NULL
 GROUP BY review_id;
 
 CREATE OR REPLACE TEMP TABLE excerpts AS
-SELECT review_id, item_id, date, position, aspect, side, stars, distance, penalty,
+WITH cut AS (
+    SELECT * EXCLUDE (document), substr(document, start + 1, stop - start) AS sentence,
+           substr(document, first + 1, last - first) AS words
+    FROM (
+        SELECT review_id, concat_ws(chr(10), title, text) AS document, unnest(spans, recursive := true)
+        FROM chosen JOIN spans USING (review_id)
+    )
+)
+SELECT group_id, review_id, position, stars, penalty, sentence,
+       lower(substr(words, cue_start - first + 1, cue_stop - cue_start)) AS cue,
+       lower(substr(words, opinion_start - first + 1, opinion_stop - opinion_start)) AS opinion,
        distance = 1 AND opinion_start < cue_start AS opinion_leads,
-       lower(substr(document, cue_start + 1, cue_stop - cue_start)) AS cue,
-       lower(substr(document, opinion_start + 1, opinion_stop - opinion_start)) AS opinion,
-       trim(regexp_replace(substr(document, first + 1, size), '\s+', ' ', 'g')) AS sentence
-FROM (
-    SELECT review_id, item_id, date, concat_ws(chr(10), title, text) AS document, unnest(spans, recursive := true)
-    FROM chosen JOIN spans USING (review_id)
-);
+       -- In "clean and comfortable" or "nice, quiet" neither word is about the other.
+       distance = 0 OR distance <= 16 AND NOT (words LIKE '% and %' OR words LIKE '%,%' OR words LIKE '%&%') AS attached,
+       hash(rtrim(cue, 's'), opinion) AS phrase_key  -- "rude staff" and "the staff were rude" are one phrase
+FROM cut;
 
--- "Rude staff" and "the staff were rude" are one phrase, and so are its singular and plural.
+-- Stars also follow words that merely go with them, such as "told". Only those of the lexicon read as a verdict,
+-- in languages that have one. Where an opinion has more words than its entry, the first is a negation.
+CREATE OR REPLACE TEMP TABLE verdicts AS
+WITH lexicon AS MATERIALIZED (
+    SELECT unnest(string_split(getvariable('praising'), chr(10))) AS entry, 'praise' AS side, 'fault' AS negated
+    UNION ALL
+    SELECT unnest(string_split(getvariable('faulting'), chr(10))), 'fault', 'praise'
+)
+SELECT opinion, coalesce(whole.side, ending.negated, CASE WHEN opinion LIKE 'no %' THEN 'fault' END) AS side
+FROM (SELECT DISTINCT opinion, translate(opinion, '-’', ' ''') AS spelled FROM excerpts)
+LEFT JOIN lexicon AS whole ON whole.entry = spelled
+LEFT JOIN lexicon AS ending ON ending.entry = split_part(spelled, ' ', -1);
+
 CREATE OR REPLACE TEMP TABLE counted AS
-SELECT item_id, aspect, side, rtrim(cue, 's') AS subject, opinion, count(DISTINCT review_id) AS reviews,
-       first(cue ORDER BY NOT opinion_leads, cue) AS cue, bool_or(opinion_leads) AS opinion_leads
-FROM excerpts WHERE distance <= 20 GROUP BY item_id, aspect, side, subject, opinion;
+SELECT group_id, phrase_key, count(DISTINCT review_id) AS reviews
+FROM excerpts JOIN groups USING (group_id) JOIN verdicts USING (opinion)
+WHERE attached AND CASE WHEN getvariable('praising') = '' THEN true ELSE verdicts.side = groups.side END
+GROUP BY ALL;
 
 CREATE OR REPLACE TEMP TABLE phrases AS
-SELECT item_id, aspects.aspect, side, phrase, reviews
-FROM (
-    SELECT *, CASE WHEN contains(opinion, cue) THEN opinion WHEN contains(cue, opinion) THEN cue
-                   WHEN opinion_leads THEN opinion || ' ' || cue ELSE cue || ': ' || opinion END AS phrase
-    FROM counted
-    QUALIFY row_number() OVER (PARTITION BY item_id, aspect, side ORDER BY reviews DESC, NOT opinion_leads, phrase)
-            <= getvariable('phrases')
-) AS best JOIN _internal.aspects AS aspects ON aspects.number = best.aspect;
+WITH repeated AS (
+    -- Among many reviews, what only one says is as likely a misreading as a finding.
+    SELECT group_id, phrase_key, reviews FROM counted JOIN groups USING (group_id) WHERE reviews > 1 OR heard_reviews < 40
+), worded AS (
+    SELECT group_id, reviews, min(opinion) AS opinion, bool_or(opinion_leads) AS opinion_leads,
+           coalesce(min(cue) FILTER (WHERE opinion_leads), min(cue)) AS cue
+    FROM excerpts JOIN repeated USING (group_id, phrase_key) WHERE attached GROUP BY group_id, phrase_key, reviews
+), telling AS (
+    -- "Rude" adds little to "rude staff", unless it is much commoner.
+    FROM worded JOIN groups USING (group_id)
+    QUALIFY cue <> opinion
+         OR reviews > 2 * coalesce(max(reviews) FILTER (WHERE cue <> opinion) OVER (PARTITION BY group_id, opinion), 0)
+)
+SELECT item_id, aspect, side, reviews, regexp_replace(
+    CASE WHEN contains(opinion, cue) THEN opinion WHEN contains(cue, opinion) THEN cue
+         WHEN opinion_leads THEN opinion || ' ' || cue ELSE cue || ': ' || opinion END, '\s+', ' ', 'g') AS phrase
+FROM telling
+QUALIFY row_number() OVER (PARTITION BY group_id ORDER BY reviews DESC, cue = opinion, phrase) <= getvariable('phrases');
 
 CREATE OR REPLACE TEMP TABLE quotes AS
 WITH readable AS (
-    SELECT excerpts.*, penalty - 0.3 * ln(coalesce(reviews, 1))
-           + 0.7 * regexp_matches(sentence, '^[^\p{Lu}]')::INTEGER + 0.5 * regexp_matches(sentence, '[^.!]$')::INTEGER
-           + (sentence = upper(sentence))::INTEGER AS flaws
-    FROM (SELECT *, rtrim(cue, 's') AS subject FROM excerpts WHERE sentence LIKE '% % %') AS excerpts
-    LEFT JOIN counted USING (item_id, aspect, side, subject, opinion)
+    SELECT item_id, group_id, review_id, position, stars, sentence, opinion,
+           penalty - 0.4 * ln(coalesce(reviews, 0.05)) + (sentence = upper(sentence))::INTEGER
+           + 0.7 * regexp_matches(sentence, '^(\P{Lu}|(And|But|Also|However|It|They|This|That)\b)')::INTEGER
+           + 0.5 * (right(sentence, 1) NOT IN ('.', '!'))::INTEGER AS flaws
+    FROM (FROM excerpts WHERE sentence LIKE '% % %') JOIN groups USING (group_id)
+    LEFT JOIN counted USING (group_id, phrase_key)
     -- The same words are quoted once for an item, whoever wrote them and whatever aspects they touch.
     QUALIFY row_number() OVER (
-        PARTITION BY item_id, regexp_replace(lower(sentence), '[^\pL\pN]', '', 'g') ORDER BY flaws, review_id, position, aspect
+        PARTITION BY item_id, hash(translate(lower(sentence), ' .,!;:-''"' || chr(10), ''))
+        ORDER BY flaws, review_id, position, number
     ) = 1
 ), varied AS (
-    SELECT *, row_number() OVER (PARTITION BY item_id, aspect, side, opinion ORDER BY flaws, review_id, position)
-              + row_number() OVER (PARTITION BY item_id, aspect, review_id ORDER BY flaws, position) AS echoes
-    FROM readable
+    SELECT *, row_number() OVER (PARTITION BY group_id, opinion ORDER BY flaws, review_id, position) AS echoes FROM readable
 ), best AS (
-    SELECT *, row_number() OVER (PARTITION BY item_id, aspect, side ORDER BY flaws + echoes, review_id, position) AS turn
+    SELECT *, row_number() OVER (PARTITION BY group_id ORDER BY flaws + echoes, review_id, position) AS turn
     FROM varied QUALIFY turn <= getvariable('quotes')
-), balance AS (
-    -- The share of praise that is typical: halfway between what the item's stars and its sentences suggest.
-    SELECT item_id, aspect, ((any_value(item_stars) - 1) / 4 + avg((side = 'praise')::INTEGER)) / 2 AS praise
-    FROM judged JOIN usual USING (item_id, aspect) GROUP BY item_id, aspect
+), shares AS (
+    -- The share of a side that is typical: halfway between what the item's stars and its sentences suggest.
+    SELECT group_id, aspect, side,
+           CASE side WHEN 'praise' THEN item_stars - 1 ELSE 5 - item_stars END / 8
+           + sentences / sum(sentences) OVER (PARTITION BY item_id, aspect) / 2 AS share
+    FROM (SELECT group_id, count(*) AS sentences FROM judged GROUP BY group_id) JOIN groups USING (group_id)
 )
 -- Praise and faults take turns in proportion to their shares, as parties take seats.
-SELECT item_id, aspects.aspect, side,
-       row_number() OVER (
-           PARTITION BY item_id, best.aspect
-           ORDER BY CASE side WHEN 'praise' THEN praise ELSE 1 - praise END / (2 * turn - 1) DESC, side
-       ) AS place,
-       sentence AS quote, stars, review_id, date::DATE AS date
-FROM best JOIN balance USING (item_id, aspect) JOIN _internal.aspects AS aspects ON aspects.number = best.aspect;
+SELECT item_id, aspect, side,
+       row_number() OVER (PARTITION BY item_id, aspect ORDER BY share / (2 * turn - 1) DESC, side) AS place,
+       trim(regexp_replace(sentence, '\s\s+|[\t\n\r]', ' ', 'g')) AS quote, stars, review_id, date
+FROM best JOIN shares USING (group_id) JOIN (SELECT review_id, date FROM heard) USING (review_id);

@@ -1,0 +1,76 @@
+"""Items side by side for the terminal, with the differences that hold and the words behind them."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from graphaspect import Rows
+from graphaspect.cli.item_view import LONGEST_ASPECT, interval, labelled, lately, one_line, quoted, spaced, stars_of
+from graphaspect.cli.output import console, new_table
+from graphaspect.rows import Row
+
+NARROWEST_ITEM = 15
+
+
+def comparison_view(rows: Rows) -> Group:
+    """Items that don't fit beside each other go on in another table."""
+    items = [list(aspects) for _, aspects in groupby(rows, lambda row: row.item_id)]
+    names = _names([aspects[0] for aspects in items])
+    room = console().width - min(LONGEST_ASPECT, max(10, *(len(row.aspect) for row in rows)))
+    abreast = max(1, room // NARROWEST_ITEM)
+    tables = [_table(items[start : start + abreast], names, room) for start in range(0, len(items), abreast)]
+    differences = [_difference(rivals, names) for rivals in zip(*items, strict=True) if any(r.above for r in rivals)]
+    notes = ["Stars with 90% intervals"] + ["▲ ▼: above or below another, at 90%"] * bool(differences)
+    notes += ["?: hardly mentioned"] * any(row.thin for row in rows)
+    tables[-1] = Group(tables[-1], Text(". ".join(notes) + ".", "dim"))
+    changed = [
+        ("Lately", Text.assemble(one_line(names[aspects[0].item_id]), ": ", lately(aspects)))
+        for aspects in items
+        if any(row.change or row.mean_change for row in aspects)
+    ]
+    none = Text("No aspect differs by more than chance and the estimates' error could explain.")
+    return spaced(*tables, *differences or [none], labelled(changed) if changed else None)
+
+
+def _names(items: Sequence[Row]) -> dict[str, str]:
+    """With the id, where two have one name."""
+    names = [item.name for item in items]
+    return {item.item_id: item.name + f" ({item.item_id})" * (names.count(item.name) > 1) for item in items}
+
+
+def _table(items: Sequence[Sequence[Row]], names: Mapping[str, str], room: int) -> RenderableType:
+    table: Table = new_table()
+    table.add_column(no_wrap=True, max_width=LONGEST_ASPECT)
+    firsts, widest = [aspects[0] for aspects in items], min(30, room // len(items) - 1)
+    for item in firsts:
+        name = one_line(names[item.item_id])
+        name.truncate(3 * widest, overflow="ellipsis")
+        table.add_column(name, justify="right", overflow="fold", width=min(widest, max(name.cell_len + 1, 14)))
+    table.add_row("reviews", *(f"{item.reviews:,}" for item in firsts))
+    if any(item.mean_stars is not None for item in firsts):
+        table.add_row("mean stars", *("" if item.mean_stars is None else f"{item.mean_stars:.2f}" for item in firsts))
+    for rivals in zip(*items, strict=True):
+        table.add_row(one_line(rivals[0].aspect), *map(_cell, rivals))
+    return table
+
+
+def _cell(row: Row) -> Text:
+    marks = ("▲" * bool(row.above), "green"), ("▼" * bool(row.below), "red")
+    return Text.assemble(*marks, " " * bool(row.above or row.below), stars_of(row), " ", interval(row))
+
+
+def _difference(rivals: Sequence[Row], names: Mapping[str, str]) -> Group:
+    """Who is above whom on one aspect, with praise for the highest and a complaint about the lowest."""
+    higher = sorted((row for row in rivals if row.above), key=lambda row: -row.stars)
+    lowest = min((row for row in rivals if row.below), key=lambda row: row.stars)
+    claims = [f"{names[row.item_id]} is above {', '.join(names[item] for item in row.above)}" for row in higher]
+    lines = [
+        (sign, Text.assemble(one_line(names[row.item_id]), ": ", quoted(quotes[0])))
+        for row, side, sign in ((higher[0], "praise", Text("  +", "green")), (lowest, "fault", Text("  -", "red")))
+        if (quotes := [quote for quote in row.quotes if quote["side"] == side])
+    ]
+    heading = Text.assemble(one_line(rivals[0].aspect, "bold"), ": ", one_line("; ".join(claims) + "."))
+    return Group(heading, *[labelled(lines)] * bool(lines))
