@@ -9,5 +9,7 @@ from graphaspect.api.report import ReportCommands
 from graphaspect.api.writing import WritingCommands
 
 
-class Store(WritingCommands, QueryCommands, InsightCommands, GraphCommands, AspectCommands, ModelCommands, ReportCommands):
+class Store(
+    WritingCommands, QueryCommands, InsightCommands, GraphCommands, AspectCommands, ModelCommands, ReportCommands
+):
     """A store of reviews. Each call opens and closes its own connection, so an idle one locks nobody out."""
