@@ -23,7 +23,7 @@ def comparison_view(rows: Rows) -> Group:
     abreast = max(1, room // NARROWEST_ITEM)
     tables = [_table(items[start : start + abreast], names, room) for start in range(0, len(items), abreast)]
     differences = [_difference(rivals, names) for rivals in zip(*items, strict=True) if any(r.above for r in rivals)]
-    notes = ["Stars with 90% intervals"] + ["▲ ▼: above or below another, at 90%"] * bool(differences)
+    notes = ["Stars, 90% intervals"] + ["▲▼: above or below another"] * bool(differences)
     notes += ["?: hardly mentioned"] * any(row.thin for row in rows)
     tables[-1] = Group(tables[-1], Text(". ".join(notes) + ".", "dim"))
     changed = [

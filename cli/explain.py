@@ -86,5 +86,5 @@ def _parts(explanation: Explanation, colours: Mapping[str, str]) -> RenderableTy
             if part.aspect == whole.aspect:
                 words = one_line(part.cue, "underline") if part.cue not in (part.opinion or "") else None
                 reasons = Text(": ").join(filter(None, [words, one_line(part.opinion or "", "bold")]))
-                table.add_row("", f"{part.stars:.1f}", reasons, one_line(part.text))
+                table.add_row("", f"{part.stars:.1f}", reasons, one_line(part.text.lstrip(",;: ")))
     return table

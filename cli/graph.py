@@ -55,7 +55,7 @@ def _word_view(rows: Rows) -> Group:
     for row in neighbours:
         weight = "" if row.weight is None else f"{row.weight:.2f}"
         table.add_row(one_line(row.word), f"{row.count:,}", f"{row.strength:.3f}", one_line(row.aspect or ""), weight)
-    note = Text("together: sentences with both words. strength: 1 if they always come together.", "dim")
+    note = Text("together: sentences with both words. strength: near 1 if they seldom part.", "dim")
     facts = labelled([("Weights", one_line(_weights(weights))), ("To a seed", one_line(_path(path)))])
     return spaced(Group(heading, facts), Group(table, note) if neighbours else None)
 

@@ -14,6 +14,7 @@ from graphaspect.rows import Row
 from graphaspect.store.insights import MOST_REVIEWS_HEARD
 
 QUOTES_SHOWN, LONGEST_ASPECT = 2, 16
+FEWEST_VOICES = 3  # for a period's stars to be taken at face value
 SIGNS = {"praise": ("+", "green"), "fault": ("-", "red")}
 
 
@@ -109,9 +110,8 @@ def _standing(aspects: Sequence[Row]) -> Group:
         lines.append([_scale(row, cells_a_star) for row in aspects])
     for cells in zip(*lines, strict=True):
         table.add_row(*cells)
-    notes = ["others and |: the other items' mean"] * among_others + ["cost: stars lost to complaints"]
-    notes += ["?: hardly mentioned"] * any(row.thin for row in aspects)
-    return Group(table, Text(". ".join(notes) + ".", "dim"))
+    notes = ["|: the others' mean"] * among_others + ["cost: stars lost to complaints"]
+    return Group(table, Text(". ".join([*notes, "?: hardly mentioned."]), "dim"))
 
 
 def _scale(row: Row, cells_a_star: int) -> Text:
@@ -129,15 +129,15 @@ def _scale(row: Row, cells_a_star: int) -> Text:
     return Text.assemble(" ", *((mark, colour if mark in "─●" else "dim") for mark in marks))
 
 
-def _trend(aspects: Sequence[Row]) -> Group | None:
+def _trend(aspects: Sequence[Row]) -> RenderableType | None:
     series = [("overall", aspects[0].mean_trend)] + [(row.aspect, row.trend) for row in aspects]
     points = {point["period"]: point for _, trend in series for point in trend}
-    if len(points) < 2:
-        return None
+    if sum(point["reviews"] >= FEWEST_VOICES for point in points.values()) < 2:
+        return Text("Too few dated reviews for a trend.", "dim") if points else None
     unit = next(iter(points.values()))["unit"]
     headings = {period: _period_name(period, unit) for period in sorted(points)}
     widest = max(len(str(point["reviews"])) for point in points.values())
-    widest = max(widest, *map(len, headings.values()))
+    widest = max(4, widest, *map(len, headings.values()))
     label_width = min(LONGEST_ASPECT, max(10, *(len(name) for name, _ in series)))
     shown = list(headings)[-max(1, (console().width - label_width) // (widest + 1)) :]
 
@@ -146,14 +146,19 @@ def _trend(aspects: Sequence[Row]) -> Group | None:
     for period in shown:
         table.add_column(headings[period], justify="right", no_wrap=True)
     for name, trend in series:
-        if trend:
-            stars = {
-                point["period"]: f"{point['stars']:.1f}" for point in trend if point["mentions"] + point["ratings"]
-            }
-            table.add_row(one_line(name), *(stars.get(period, Text("·", "dim")) for period in shown))
+        if any(point["mentions"] or point["ratings"] for point in trend):
+            cells = {point["period"]: _trend_cell(point) for point in trend}
+            table.add_row(one_line(name), *(cells.get(period) for period in shown))
     table.add_row("reviews", *(str(points[period]["reviews"]) for period in shown), style="dim")
     hidden = len(points) - len(shown)
     return Group(table, *[Text(f"No room for {counted(hidden, f'earlier {unit}')}.", "dim")] * bool(hidden))
+
+
+def _trend_cell(point: Mapping[str, Any]) -> Text:
+    voices = max(point["mentions"], point["ratings"])
+    if not voices:
+        return Text("·", "dim")
+    return Text(f"{point['stars']:.1f}") if voices >= FEWEST_VOICES else Text(f"?{point['stars']:.1f}", "dim")
 
 
 def _period_name(first_day: date, unit: str) -> str:

@@ -2,6 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from graphaspect.api.base import Commands
 from graphaspect.api.insights import typed
@@ -27,7 +28,7 @@ class GraphCommands(Commands):
             term = neighbours.find_term(database, typed(word))
             weights = neighbours.weights(database, term)
             seeds = neighbours.seeds_of(database, weights[0].aspect if weights else None)
-            own = neighbours.strongest_links(database, [term], max(top, LINKS_FOLLOWED), seeds).dicts()
+            own = neighbours.strongest_links(database, [term], top + LINKS_FOLLOWED, seeds).dicts()
             path = path_to_seed(
                 term,
                 own,
@@ -38,7 +39,11 @@ class GraphCommands(Commands):
         about = {term_id: values for term_id, *values in terms}
         spelled, _, _, sentences = about[term]
         rows = [("weight", spelled, *weight, sentences, None, None) for weight in weights or [(None, None)]]
-        rows += [("neighbour", *about[link["other"]], link["count"], link["strength"]) for link in own[:top]]
+        spellings: dict[str, Any] = {spelled: None}  # a stem and an exact seed may be written alike
+        for link in own:
+            spellings.setdefault(about[link["other"]][0], link)
+        strongest = list(spellings.values())[1 : top + 1]
+        rows += [("neighbour", *about[link["other"]], link["count"], link["strength"]) for link in strongest]
         if path or term in seeds:
             rows += [("path", *about[term], None, None)]
             rows += [("path", *about[link["other"]], link["count"], link["strength"]) for link in path]

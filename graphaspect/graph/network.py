@@ -51,7 +51,8 @@ def exported(nodes: Iterable[Mapping[str, Any]], edges: Iterable[Mapping[str, An
         graph.add_edge(
             _xml_text(edge["word_a"]), _xml_text(edge["word_b"]), weight=edge["strength"], count=edge["count"]
         )
-    for number, community in enumerate(nx.community.louvain_communities(graph, seed=0)):
+    communities = nx.community.louvain_communities(graph, seed=0)
+    for number, community in enumerate(sorted(communities, key=lambda words: (-len(words), min(words)))):
         nx.set_node_attributes(graph, dict.fromkeys(community, number), "community")
 
     aspects = sorted({aspect for _, aspect in graph.nodes("aspect")})

@@ -11,7 +11,6 @@ from graphaspect.valences import valences_of
 Items = Sequence[str] | None
 
 MOST_REVIEWS_HEARD = 5000  # of one item, the latest: more would not change its phrases or quotes, only the wait
-FEWEST_REVIEWS = 3  # on each side of a change
 
 
 class Voices(NamedTuple):
@@ -36,16 +35,8 @@ def trend(database: Database, items: Items, since: datetime | None = None) -> Ro
 
 def changes(database: Database, items: Items, since: datetime | None = None) -> Rows:
     """Only the changes that the margins support at 90%, largest first. Rows with no aspect are the overall stars."""
-    _run(database, items, since, "lately", "periods")
-    return database.rows(f"""
-        SELECT new.item_id, new.aspect, new.period AS since, old.stars AS before, new.stars AS lately,
-               round(new.stars - old.stars, 6) AS change, round(sqrt(old.margin ** 2 + new.margin ** 2), 6) AS margin,
-               old.reviews AS reviews_before, new.reviews AS reviews_lately
-        FROM period_stars AS new JOIN period_stars AS old
-        ON old.item_id = new.item_id AND old.aspect IS NOT DISTINCT FROM new.aspect AND old.period < new.period
-        WHERE (new.stars - old.stars) ** 2 > old.margin ** 2 + new.margin ** 2
-          AND least(old.reviews, new.reviews, greatest(new.mentions, new.ratings)) >= {FEWEST_REVIEWS}
-        ORDER BY new.item_id, abs(change) DESC, new.aspect""")
+    _run(database, items, since, "lately", "periods", "changes")
+    return database.rows("FROM changes ORDER BY item_id, abs(change) DESC, aspect")
 
 
 def costs(database: Database, items: Items, since: datetime | None = None) -> Rows:
@@ -70,9 +61,7 @@ def voices(
         faulting="\n".join(entry for entry, valence in entries.items() if valence < 0),
     )
     return Voices(
-        database.rows("""
-            SELECT item_id, aspect, side, phrase, reviews FROM phrases
-            ORDER BY item_id, aspect, side DESC, reviews DESC, phrase"""),
+        database.rows("SELECT * EXCLUDE (place) FROM phrases ORDER BY item_id, aspect, side DESC, place"),
         database.rows("FROM quotes ORDER BY item_id, aspect, place"),
     )
 

@@ -16,7 +16,7 @@ def find(database: Database, wanted: str | None) -> str:
     if wanted is None:
         found = database.rows("SELECT item_id, name FROM _internal.items ORDER BY name, item_id")
         if len(found) != 1:
-            raise UsageError(f"Name an item, such as {_listed(found)}." if found else "The store holds no reviews.")
+            raise UsageError(f"Name an item: {_listed(found)}." if found else "The store holds no reviews.")
         return str(found[0].item_id)
     bare_id, bare_name, bare = map(_BARE.format, ("item_id", "name", "$wanted"))
     found = database.rows(
@@ -69,4 +69,4 @@ def standings(database: Database, items: list[str], since: datetime | None) -> R
 
 def _listed(items: Rows) -> str:
     names = [f"'{name}'" + f" (id {item_id})" * (item_id != name) for item_id, name in items[:MOST_SUGGESTIONS]]
-    return ", ".join(names + ["…"] * (len(items) > len(names)))
+    return ", ".join(names) + f" or {len(items) - len(names):,} more" * (len(items) > len(names))

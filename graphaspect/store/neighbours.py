@@ -14,18 +14,23 @@ def find_term(database: Database, wanted: str) -> int:
         database.value("SELECT stem FROM _internal.words WHERE word = $part", part=part) or part
         for part in re.split("[ -]+", word)
     ]
+    uses = database.value("SELECT coalesce(sum(count), 0) FROM _internal.words WHERE word = $word", word=word)
+    # A stop word's stem can be a term by way of a typing error such as "thes", and is then in far too few sentences.
     found = database.value(
         """
         SELECT term_id FROM _internal.terms JOIN (
             SELECT term, 1 AS choice FROM _internal.seeds WHERE lower(ltrim(seed, '=')) = $word
             UNION ALL VALUES ($stems, 2), ($word, 3)
-        ) USING (term) ORDER BY choice, term""",
+        ) USING (term) LEFT JOIN _internal.term_counts USING (term_id)
+        GROUP BY term_id, term, choice HAVING choice = 1 OR $uses < 100 + 20 * coalesce(sum(sentences), 0)
+        ORDER BY choice, term""",
         word=word,
+        uses=uses,
         stems=" ".join(stems),
     )
     if found is not None:
         return int(found)
-    if database.value("SELECT 1 FROM _internal.words WHERE word = $word", word=word):
+    if uses:
         raise GraphAspectError(f"'{word}' is a stop word, which the graph leaves out. Try a word that says more.")
     near = database.rows(
         """
@@ -58,7 +63,7 @@ def seeds_of(database: Database, aspect: str | None) -> list[int]:
 
 
 def strongest_links(database: Database, terms: list[int], most: int, seeds: list[int]) -> Rows:
-    """Each term's strongest links, and its strongest to a seed. Those that rest on one sentence come last."""
+    """Each term's strongest links, and its strongest to a seed. Strength is as in word_graph.sql."""
     return database.rows(
         """
         WITH touching AS (
@@ -70,12 +75,13 @@ def strongest_links(database: Database, terms: list[int], most: int, seeds: list
             FROM _internal.term_counts JOIN _internal.terms USING (term_id) GROUP BY ALL
         ), measured AS (
             SELECT one, other, b.term, sum(count)::BIGINT AS together, other IN (SELECT unnest($seeds)) AS is_seed,
-                   round(together / sqrt(a.sentences * b.sentences), 6) AS strength
+                   round(together / sqrt((a.sentences + 10) * (b.sentences + 10)), 6) AS strength
             FROM touching JOIN sizes AS a ON a.term_id = one JOIN sizes AS b ON b.term_id = other
+            WHERE NOT list_contains(string_split(ltrim(a.term, '='), ' '), b.term)  -- a phrase's own words
             GROUP BY one, other, b.term, a.sentences, b.sentences
         )
         SELECT one, other, together AS count, strength,
-               row_number() OVER (PARTITION BY one ORDER BY together < 2, strength DESC, term) AS place
+               row_number() OVER (PARTITION BY one ORDER BY strength DESC, term) AS place
         FROM measured
         QUALIFY place <= $most
              OR is_seed AND row_number() OVER (PARTITION BY one, is_seed ORDER BY strength DESC, term) = 1
@@ -90,14 +96,16 @@ def describe(database: Database, terms: list[int]) -> Rows:
     """How each term is written, its leading aspect with its weight, and how many sentences hold it."""
     return database.rows(
         """
-        SELECT term_id, word, aspect, weight, coalesce(sentences, 0) AS sentences
+        SELECT term_id, word, aspect, round(weight, 6), coalesce(sentences, 0) AS sentences
         FROM _internal.term_words
         LEFT JOIN (
-            SELECT term_id, first(aspects.aspect ORDER BY weight DESC, number) AS aspect, round(max(weight), 6) AS weight
+            SELECT term_id, first(aspects.aspect ORDER BY weight DESC, number) AS aspect, max(weight) AS weight
             FROM _internal.term_weights AS weights JOIN _internal.aspects AS aspects ON aspects.number = weights.aspect
             WHERE term_id IN $terms GROUP BY term_id
         ) USING (term_id)
-        LEFT JOIN (SELECT term_id, sum(sentences)::BIGINT AS sentences FROM _internal.term_counts GROUP BY ALL) USING (term_id)
+        LEFT JOIN (
+            SELECT term_id, sum(sentences)::BIGINT AS sentences FROM _internal.term_counts GROUP BY term_id
+        ) USING (term_id)
         WHERE term_id IN $terms""",
         terms=terms,
     )

@@ -88,7 +88,7 @@ WITH repeated AS (
     SELECT group_id, phrase_key, reviews FROM counted JOIN groups USING (group_id) WHERE reviews > 1 OR heard_reviews < 40
 ), worded AS (
     SELECT group_id, reviews, min(opinion) AS opinion, bool_or(opinion_leads) AS opinion_leads,
-           coalesce(min(cue) FILTER (WHERE opinion_leads), min(cue)) AS cue
+           max(abs(stars - 3)) AS force, coalesce(min(cue) FILTER (WHERE opinion_leads), min(cue)) AS cue
     FROM excerpts JOIN repeated USING (group_id, phrase_key) WHERE attached GROUP BY group_id, phrase_key, reviews
 ), telling AS (
     -- "Rude" adds little to "rude staff", unless it is much commoner.
@@ -96,11 +96,14 @@ WITH repeated AS (
     QUALIFY cue <> opinion
          OR reviews > 2 * coalesce(max(reviews) FILTER (WHERE cue <> opinion) OVER (PARTITION BY group_id, opinion), 0)
 )
-SELECT item_id, aspect, side, reviews, regexp_replace(
+SELECT item_id, aspect, side, regexp_replace(
     CASE WHEN contains(opinion, cue) THEN opinion WHEN contains(cue, opinion) THEN cue
-         WHEN opinion_leads THEN opinion || ' ' || cue ELSE cue || ': ' || opinion END, '\s+', ' ', 'g') AS phrase
-FROM telling
-QUALIFY row_number() OVER (PARTITION BY group_id ORDER BY reviews DESC, cue = opinion, phrase) <= getvariable('phrases');
+         WHEN opinion_leads THEN opinion || ' ' || cue ELSE cue || ': ' || opinion END, '[\s"“”*]+', ' ', 'g') AS phrase, reviews,
+    -- Of equally common ones, those that read best come first.
+    row_number() OVER (
+        PARTITION BY group_id ORDER BY reviews DESC, NOT opinion_leads, contains(opinion, ' '), force DESC, cue, opinion
+    ) AS place
+FROM telling QUALIFY place <= getvariable('phrases');
 
 CREATE OR REPLACE TEMP TABLE quotes AS
 WITH readable AS (

@@ -16,15 +16,16 @@ QUALIFY row_number() OVER (PARTITION BY word ORDER BY sentences DESC, term) = 1
 ORDER BY row_number() OVER (PARTITION BY aspect ORDER BY round(weight * weight * sqrt(sentences), 6) DESC, term), aspect
 LIMIT getvariable('words');
 
--- Each word keeps its strongest links. Strength is the cosine of the two words' sets of sentences.
+-- Each word keeps its strongest links. Strength is the cosine of the two words' sets of sentences, each taken to have
+-- ten more, so that two rare words that meet once don't seem inseparable.
 CREATE OR REPLACE TEMP TABLE edges AS
 WITH pairs AS (
     SELECT a.word AS one, b.word AS other, sum(count)::BIGINT AS count,
-           round(sum(count) / sqrt(a.sentences * b.sentences), 6) AS strength
+           round(sum(count) / sqrt((a.sentences + 10) * (b.sentences + 10)), 6) AS strength
     FROM _internal.links JOIN nodes AS a ON a.term_id = first_id JOIN nodes AS b ON b.term_id = second_id
     GROUP BY a.word, b.word, a.sentences, b.sentences
 ), strongest AS (
     FROM (FROM pairs UNION ALL SELECT other, one, count, strength FROM pairs)
-    QUALIFY row_number() OVER (PARTITION BY one ORDER BY count < 2, strength DESC, other) <= getvariable('links')
+    QUALIFY row_number() OVER (PARTITION BY one ORDER BY strength DESC, other) <= getvariable('links')
 )
 SELECT DISTINCT least(one, other) AS word_a, greatest(one, other) AS word_b, count, strength FROM strongest;
