@@ -6,7 +6,7 @@ from typing import Any
 from graphaspect.api.base import Commands
 from graphaspect.aspects import AspectFile, load_aspects
 from graphaspect.errors import GraphAspectError, UsageError
-from graphaspect.store import identity, reviews
+from graphaspect.store import drafts, identity, reviews
 from graphaspect.summaries import IngestSummary
 
 
@@ -51,11 +51,12 @@ class WritingCommands(Commands):
         return IngestSummary(summaries, refitted, notes)
 
     def refit(self, *, threads: int | None = None, scheduler: str | None = None) -> None:
-        """Fit every model again on all the stored reviews."""
-        from graphaspect.pipeline.update import refit
-
+        """Fit every model again on all the stored reviews, and rewrite the file without what was deleted."""
         with self._writing(threads, scheduler) as job:
+            from graphaspect.pipeline.update import refit
+
             refit(job)
+            drafts.request_compaction(job.database)
 
     def remove(
         self,
@@ -66,9 +67,7 @@ class WritingCommands(Commands):
         threads: int | None = None,
     ) -> int:
         """Delete reviews by review_id, item or author, and keep later exports from bringing them back."""
-        from graphaspect.pipeline.update import update
-
-        ids, items, authors = _listed(review), _listed(item), _listed(author)
+        ids, items, authors = ([value.strip() for value in _listed(given)] for given in (review, item, author))
         if not (ids or items or authors):
             raise UsageError("Say what to remove, with --review, --item or --author.")
         with self._writing(threads) as job:
@@ -78,12 +77,15 @@ class WritingCommands(Commands):
                         f"No review has the {column} '{missing}', so nothing was removed. "
                         f'Look it up with: graphaspect sql "SELECT DISTINCT {column} FROM reviews"'
                     )
+
+            from graphaspect.pipeline.update import update
+
             removed = identity.ban(job.database, ids, items, authors)
             update(job)
         return removed
 
 
 def _listed(values: Any) -> list[str]:
-    return [
-        str(value) for value in (values if isinstance(values, Iterable) and not isinstance(values, str) else [values])
-    ]
+    if values is None:
+        return []
+    return list(map(str, values)) if isinstance(values, Iterable) and not isinstance(values, str) else [str(values)]

@@ -60,7 +60,9 @@ def merge(database: Database, batch: Batch) -> Counter[str]:
     """Store what is new in `incoming`. Counts its rows: added, updated, unchanged, outdated, repeated, held_out."""
     database.script("identify", source=batch.source, ids_identify=batch.ids_identify, item=batch.item or NO_ITEM)
     any_removed = reviews.count(database, table="_internal.removed") > 0
-    database.script("compare", fields=batch.fields, reread=batch.reread, restore=batch.restore, any_removed=any_removed)
+    database.script("compare", restore=batch.restore, any_removed=any_removed)
+    if reviews.count(database, table="stored"):
+        database.script("revise", fields=batch.fields, reread=batch.reread)
     outcomes = Counter(dict(database.rows("SELECT outcome, count(*) FROM outcomes GROUP BY outcome").tuples))
     last_arrival = max(database.setting("analysed", 0), reviews.latest_arrival(database))
     if outcomes["updated"]:

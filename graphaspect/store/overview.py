@@ -1,5 +1,6 @@
 """Open questions to the store: what it holds, and users' own queries."""
 
+import re
 from typing import Any
 
 import duckdb
@@ -35,6 +36,7 @@ def describe(database: Database) -> dict[str, Any]:
 
 def users_query(database: Database, query: str) -> Rows:
     try:
+        query = query.encode(errors="replace").decode()  # bytes of a command line that weren't UTF-8
         if not database.connection.extract_statements(query):
             raise UsageError('Give a query, such as "FROM reviews LIMIT 5".')
         result = database.connection.sql(query)
@@ -48,5 +50,5 @@ def users_query(database: Database, query: str) -> Rows:
             return Rows(result.columns, result.project(", ".join(casts)).fetchall())
         return Rows(result.columns, result.fetchall())
     except duckdb.Error as error:
-        barred = isinstance(error, duckdb.PermissionException) or "read-only" in str(error) or "locked" in str(error)
+        barred = isinstance(error, duckdb.PermissionException) or bool(re.search("read-only|locked|COPY", str(error)))
         raise GraphAspectError(str(error) + "\n`sql` can only read the store." * barred) from None
