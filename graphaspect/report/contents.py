@@ -1,7 +1,7 @@
 """What a report holds, as plain data for its scripts, cut to the room that a page has."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections import Counter
 from itertools import accumulate
 from typing import Any
 
@@ -11,8 +11,10 @@ from graphaspect.store import aspects, insights, ranking, report
 from graphaspect.store.database import Database
 
 MOST_BYTES = 14_500_000
+LONGEST_NAME = 200
 RANKING_SHARE = 0.6  # of the room, at most; the rest is for trends and quotes
-MOST_DETAILED_CELLS = 20_000  # items x aspects; more would never fit, so they aren't worked out
+MANY_CELLS = 3000  # items x aspects
+MOST_DETAILED_CELLS = 20_000  # more would never fit, so they aren't worked out
 
 
 def gather(database: Database, priorities: dict[str, float] | None, title: str | None) -> dict[str, Any]:
@@ -33,26 +35,31 @@ def gather(database: Database, priorities: dict[str, float] | None, title: str |
     room = MOST_BYTES - len(page.render(data))
     kept, used = _fitting(_by_prominence(items), int(room * RANKING_SHARE))
     wanted = [item["id"] for item in kept[: MOST_DETAILED_CELLS // len(names)]]
-    found = details.of_items(database, wanted, names, everything=len(wanted) == summary["items"])
+    quotes = 3 if len(wanted) == 1 else 2 if len(wanted) * len(names) <= MANY_CELLS else 1  # of praise, and of faults
+    found = details.of_items(database, wanted, names, quotes, everything=len(wanted) == summary["items"])
     detailed, _ = _fitting(found, room - used)
     for item, detail in zip(kept, detailed, strict=False):
         item["detail"] = detail
     ids = {item["id"] for item in kept}
-    left_out = _left_out(summary, kept, len(detailed), data)
-    return data | {"items": [item for item in items if item["id"] in ids], "left_out": left_out}
+    data["items"] = [item for item in items if item["id"] in ids]
+    return data | {"left_out": _left_out(data, len(detailed), quotes)}
 
 
 def _items(database: Database, priorities: dict[str, float]) -> list[dict[str, Any]]:
-    ranked = {row.item_id: row for row in ranking.rank(database, priorities, "score", None, 1, None)}
-    return [
-        {"id": row.item_id, "name": row.name, "place": row.place, "reviews": row.reviews, "mean": row.mean_stars} | own
-        for own in report.item_stars(database).dicts()
-        if (row := ranked.get(own.pop("item_id")))
-    ]
+    ranked = {row["item_id"]: row for row in ranking.rank(database, priorities, "score", None, 1, None).dicts()}
+    namesakes = Counter(row["name"] for row in ranked.values())
+    items = []
+    for stars in report.item_stars(database).dicts():
+        if row := ranked.get(stars.pop("item_id")):
+            name = row["name"][:LONGEST_NAME] + "…" * (len(row["name"]) > LONGEST_NAME)
+            name += f" ({row['item_id']})" * (namesakes[row["name"]] > 1)
+            facts = {"place": row["place"], "reviews": row["reviews"], "mean": row["mean_stars"]}
+            items.append({"id": row["item_id"], "name": name, **facts, **stars})
+    return items
 
 
 def _title(items: list[dict[str, Any]]) -> str:
-    return str(items[0]["name"]) if len(items) == 1 else f"What reviewers say about {len(items):,} items"
+    return str(items[0]["name"]) if len(items) == 1 else "What reviewers say"
 
 
 def _by_prominence(items: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -61,32 +68,29 @@ def _by_prominence(items: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [item for _, item in sorted(most_reviewed, key=lambda pair: min(pair[0], pair[1]["place"]))]
 
 
-def _fitting(entries: Iterable[dict[str, Any]], room: int) -> tuple[list[dict[str, Any]], int]:
+def _fitting(entries: list[dict[str, Any]], room: int) -> tuple[list[dict[str, Any]], int]:
     """The first entries that fit in so many bytes, and the bytes that they take."""
-    entries = list(entries)
     ends = [0, *accumulate(len(page.embedded(entry).encode()) + len(',"detail":') for entry in entries)]
-    count = bisect_right(ends, room) - 1
+    count = bisect_right(ends, max(room, 0)) - 1
     return entries[:count], ends[count]
 
 
-def _left_out(
-    summary: Mapping[str, Any], kept: list[dict[str, Any]], detailed: int, data: Mapping[str, Any]
-) -> list[str]:
-    total, undated = summary["items"], summary["reviews"] - summary["with_dates"]
+def _left_out(data: dict[str, Any], detailed: int, quotes: int) -> list[str]:
+    summary, items, nodes = data["summary"], data["items"], len(data["words"]["nodes"])
+    total, dated, heard = summary["items"], summary["with_dates"], insights.MOST_REVIEWS_HEARD
     reason = "To keep the file small, only the best placed and the most reviewed have"
-    quotes = details.quotes_a_side(min(len(kept), MOST_DETAILED_CELLS // len(data["aspects"])), len(data["aspects"]))
-    notes = {
-        f"{total - len(kept):,} of the {total:,} items. {reason} a row.": len(kept) < total,
-        f"The trends and quotes of {total - detailed:,} of the {total:,} items. {reason} them.": detailed < len(kept),
-        f"Whole reviews and their authors. Each aspect of an item has at most {quotes} of praise and {quotes} of "
-        "fault quoted.": True,
-        f"From quotes and phrases, all but an item's latest {insights.MOST_REVIEWS_HEARD:,} reviews.": any(
-            item["reviews"] > insights.MOST_REVIEWS_HEARD for item in kept
+    notes = [
+        (len(items) < total, f"{total - len(items):,} of the {total:,} items. {reason} a row."),
+        (
+            detailed < len(items),
+            f"The trends and quotes of {total - detailed:,} of the {total:,} items. {reason} them.",
         ),
-        f"From trends, the reviews with no date: {undated:,} of {summary['reviews']:,}.": undated,
-        f"From the word graph, all but the {len(data['words']['nodes']):,} most telling words and their strongest "
-        "links.": data["words"]["nodes"],
-        "Topics, as no topic model has been fitted.": not data["topics"],
-        "The error plot, which needs held-out reviews that rate the aspects.": not data["errors"],
-    }
-    return [note for note, applies in notes.items() if applies]
+        (True, f"Whole reviews and their authors. An aspect has up to {2 * quotes} quotes for each item."),
+        (any(item["reviews"] > heard for item in items), f"From quotes, all but an item's latest {heard:,} reviews."),
+        (0 < dated < summary["reviews"], f"From trends, the reviews with no date: {summary['reviews'] - dated:,}."),
+        (not dated, "Trends, as no review has a date."),
+        (nodes, f"From the word graph, all but the {nodes:,} most telling words and their strongest links."),
+        (not data["topics"], "Topics, as no topic model has been fitted."),
+        (not data["errors"], "The error plot, which needs more reviews that rate the aspects themselves."),
+    ]
+    return [note for applies, note in notes if applies]

@@ -1,4 +1,12 @@
-"""Each item's trends, changes, costs, phrases and quotes. Aspects go by number, and the overall stars come last."""
+"""Each item's trends, changes, costs, phrases and quotes. Rows are lists, which take half the room of objects:
+
+    trends[aspect]   [period, mentions, stars, low, high]; `period` is a place in `periods`
+    changes          [aspect, since, before, lately, reviews lately]
+    costs            [aspect, cost, reviews that fault it]
+    praise[aspect], fault[aspect]   phrases as [phrase, reviews], and quotes as [quote, date]
+
+Aspects go by number, and the number after the last stands for the overall stars.
+"""
 
 from typing import Any
 
@@ -6,14 +14,11 @@ from graphaspect.store import insights
 from graphaspect.store.database import Database
 
 SIDES = ("praise", "fault")
-MANY_CELLS = 3000  # items x aspects
 
 
-def quotes_a_side(items: int, aspects: int) -> int:
-    return 3 if items == 1 else 2 if items * aspects <= MANY_CELLS else 1
-
-
-def of_items(database: Database, ids: list[str], aspects: list[str], *, everything: bool) -> list[dict[str, Any]]:
+def of_items(
+    database: Database, ids: list[str], aspects: list[str], quotes: int, *, everything: bool
+) -> list[dict[str, Any]]:
     """`everything` says that these are all the store's items, which spares the queries a filter."""
     numbers = {aspect: number for number, aspect in enumerate([*aspects, None])}
     found: dict[str, dict[str, Any]] = {
@@ -41,7 +46,7 @@ def of_items(database: Database, ids: list[str], aspects: list[str], *, everythi
     for row in insights.costs(database, chosen).dicts():
         found[row["item_id"]]["costs"].append([numbers[row["aspect"]], round(row["cost"], 3), row["faulting"]])
 
-    voices = insights.voices(database, chosen, quotes=quotes_a_side(len(ids), len(aspects)))
+    voices = insights.voices(database, chosen, quotes=quotes)
     for row in voices.phrases.dicts():
         found[row["item_id"]][row["side"]][numbers[row["aspect"]]]["phrases"].append([row["phrase"], row["reviews"]])
     for row in voices.quotes.dicts():

@@ -6,6 +6,7 @@ from graphaspect.store import model_queries, models
 from graphaspect.store.database import Database
 
 TOPIC_WORDS = 8
+FEWEST_HELD_OUT = 20  # reviews, to judge the default estimator by when nobody has trained a ranker
 
 
 def topics(database: Database) -> list[dict[str, Any]]:
@@ -14,4 +15,6 @@ def topics(database: Database) -> list[dict[str, Any]]:
 
 def errors(database: Database) -> list[dict[str, Any]]:
     """How many held-out ratings each model missed by each number of stars, by aspect."""
-    return model_queries.evaluate(database, "error").dicts()
+    _, held_out = model_queries.rated_reviews(database)
+    worth_drawing = models.listed(database, models.RANKER) or held_out >= FEWEST_HELD_OUT
+    return model_queries.evaluate(database, "error").dicts() if worth_drawing else []

@@ -9,7 +9,8 @@ from graphaspect.store import insights
 from graphaspect.store.database import Database
 
 WORDS, LINKS = 112, 2
-HUB_PULL = 1.0  # beside links, whose strength is at most 1
+SPREAD = 2.1  # few words keep further apart
+HUB_PULL = 2.0  # beside links, whose strength is at most 1
 
 
 def laid_out(database: Database, aspects: list[str]) -> dict[str, Any]:
@@ -24,7 +25,8 @@ def laid_out(database: Database, aspects: list[str]) -> dict[str, Any]:
     graph = nx.Graph()
     graph.add_weighted_edges_from((number, word.aspect, HUB_PULL) for number, word in enumerate(words))
     graph.add_weighted_edges_from((*pair, link.strength) for pair, link in zip(pairs, links, strict=True))
-    places = nx.spring_layout(graph, k=0.16, pos=hubs, fixed=hubs, iterations=120, seed=0) if hubs else {}
+    spacing = SPREAD / math.sqrt(len(words) or 1)
+    places = nx.spring_layout(graph, k=spacing, pos=hubs, fixed=hubs, iterations=120, seed=0) if hubs else {}
     nodes = [
         {
             "word": word.word,

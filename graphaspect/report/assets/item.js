@@ -1,6 +1,7 @@
 // One item: its findings, its stars beside the others', and each aspect's trend and quotes.
 
 const OVERALL = report.aspects.length;
+const SLIGHT_COST = 0.05;
 const alone = report.summary.items === 1;
 const subject = (aspect) => (aspect === OVERALL ? "Overall" : capitalised(report.aspects[aspect]));
 const span = (low, high) => `${low.toFixed(1)} to ${high.toFixed(1)}`;
@@ -16,28 +17,33 @@ function finding(heading, lead, ...rest) {
     element("h3", { class: "kicker" }, heading), element("p", { class: "lead" }, lead), ...rest);
 }
 
-function changesFinding({ changes, periods = [] }) {
-  const heading = "What changed lately";
-  if (!periods.length) return finding(heading, "Not known", note("These reviews have no dates."));
-  if (!changes.length) {
-    return finding(heading, "No clear change", note("The latest reviews differ from earlier ones by no more than chance allows."));
+function changesFinding(detail) {
+  const heading = "What changed lately", trend = trendChart(detail, OVERALL, 190);
+  const picture = trend ? [trend, note(`Overall stars by ${detail.unit}.`)] : [];
+  if (!detail.periods) return finding(heading, "Not known", note("Changes need reviews with dates."));
+  if (!detail.changes.length) {
+    return finding(heading, "No clear change", note("The latest reviews give no firm sign of a rise or a fall."), picture);
   }
-  const [first, ...others] = changes.map(([aspect, , before, lately]) =>
+  const [first, ...others] = detail.changes.map(([aspect, , before, lately]) =>
     [named(subject(aspect)), ` ${lately > before ? "rose" : "fell"} from ${span(before, lately)} stars`]);
-  const [, since, , , reviews] = changes[0];
+  const [, since, , , reviews] = detail.changes[0];
   const day = new Date(since).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
   return finding(heading, first, element("p", {}, others.flatMap((line) => [...line, ". "])),
-    note(`The ${counted(reviews, "review")} since ${day}, against those before.`));
+    note(`The ${counted(reviews, "review")} since ${day}, against those before.`), picture);
 }
 
-function costsFinding(item) {
-  const heading = "What costs the most stars", [first, ...others] = item.detail.costs;
-  if (!first) return finding(heading, "Nothing stands out", note("No review that withholds stars faults an aspect."));
-  const [aspect, cost, faulting] = first;
-  const next = others.slice(0, 3).map(([other, stars]) => `${report.aspects[other]} (${stars.toFixed(2)})`);
-  return finding(heading, [named(subject(aspect)), ` takes ${cost.toFixed(2)} stars off the mean`],
-    item.detail.fault[aspect].quotes.slice(0, 1).map(quote),
-    note(`Faulted in ${whole(faulting)} of ${counted(item.reviews, "review")}.`, next.length > 0 && ` Next: ${listed(next)}.`));
+function costsFinding({ detail, reviews }) {
+  const heading = "What costs the most stars", costs = detail.costs.slice(0, 5);
+  if (!costs.length) return finding(heading, "Nothing stands out", note("No review that withholds stars faults an aspect."));
+  const [aspect, cost, faulting] = costs[0], slight = cost < SLIGHT_COST;
+  const bars = costs.flatMap(([other, stars]) => [
+    named(subject(other)),
+    element("div", { class: "meter", style: `width: ${(100 * stars) / Math.max(cost, 0.25)}%` }),
+    element("span", {}, stars.toFixed(2)),
+  ]);
+  return finding(heading, slight ? "No aspect costs much" : [named(subject(aspect)), ` costs ${cost.toFixed(2)} stars`],
+    !slight && note(`${whole(faulting)} of ${counted(reviews, "review")} ${faulting === 1 ? "faults" : "fault"} it.`),
+    element("div", { class: "costs" }, bars), !slight && detail.fault[aspect].quotes.slice(0, 1).map(quote));
 }
 
 // The middle half of the other items on each aspect.
@@ -50,7 +56,7 @@ function othersRange(item, aspect) {
 function starsChart(item) {
   const rows = report.aspects.map((_, aspect) => aspect);
   const own = {
-    name: "Stars and interval", x: item.stars, y: rows, mode: "markers",
+    showlegend: false, x: item.stars, y: rows, mode: "markers",
     marker: { size: 11, color: item.thin.map((thin) => (thin ? "#fff" : ACCENT)), line: { color: ACCENT, width: 2 } },
     error_x: {
       array: rows.map((row) => item.high[row] - item.stars[row]),
@@ -61,13 +67,13 @@ function starsChart(item) {
   };
   const others = alone ? [] : rows.map((row) => othersRange(item, row));
   const backdrop = {
-    name: "Middle half of the others", type: "bar", orientation: "h", y: rows, width: 0.6, marker: { color: "#cfd5dd" },
+    name: "The middle half of the other items", type: "bar", orientation: "h", y: rows, width: 0.6, marker: { color: "#cfd5dd" },
     base: others.map(({ low }) => low - 0.01), x: others.map(({ low, high }) => high - low + 0.02),
     hoverinfo: "text", hovertext: others.map(({ low, high }) => `Middle half of the others: ${span(low, high)}`),
   };
   const lowest = Math.floor(Math.min(3, ...item.low, ...others.map(({ low }) => low)));
   return chart("Each aspect's stars with their interval; the figures follow below.", () => ({
-    traces: alone ? [own] : [backdrop, own], height: Math.max(230, 60 + 26 * rows.length), showlegend: true, legend: LEGEND,
+    traces: alone ? [own] : [backdrop, own], height: 50 + 26 * rows.length, showlegend: !alone, legend: LEGEND,
     xaxis: axis({ range: [lowest - 0.08, 5.08], dtick: lowest < 3 ? 1 : 0.5 }), yaxis: rowAxis(rows.map(subject)),
   }));
 }
@@ -96,15 +102,19 @@ function trendChart(detail, aspect, height) {
     marker: { size: 6, color: points.map(({ mentions }) => (mentions ? ACCENT : "#fff")), line: { color: ACCENT, width: 1 } },
     hoverinfo: "text", hovertext: texts.map((text) => text.replace(": ", "<br>").replace(", ", "<br>")),
   };
+  // All of an item's trends share a scale.
+  const lowest = Math.max(1, Math.floor(Math.min(3.5, ...detail.trends.flat().map(([, , stars]) => stars)) - 0.5));
   return chart(`${subject(aspect)} by ${detail.unit}. ${texts.join("; ")}.`, (width) => {
-    const labelled = [], gap = (duration * (8 * points[0].name.length + 14)) / (width - 60);
+    const overhang = 3 * points[0].name.length + 4, labelled = [];
+    const gap = (duration * (2 * overhang + 16)) / (width - 2 * overhang);
     x.forEach((time, place) => (!place || time - x[labelled.at(-1)] >= gap) && labelled.push(place));
     return {
       traces: [edge("low"), { ...edge("high"), fill: "tonexty", fillcolor: "rgba(11, 92, 173, 0.13)" }, line],
-      height, hovermode: "x", margin: { l: 0, r: 3 * points[0].name.length, t: 8, b: 0 },
+      height, hovermode: "x", margin: { l: overhang, r: overhang, t: 8, b: 22 },
       xaxis: axis({ tickvals: labelled.map((place) => x[place]), ticktext: labelled.map((place) => points[place].name),
-        range: [x[0] - duration / 25, x.at(-1) + duration / 25], tickangle: 0, showgrid: false }),
-      yaxis: axis({ range: [0.9, 5.1], tickvals: height > 150 ? [1, 2, 3, 4, 5] : [1, 3, 5] }),
+        range: [x[0] - duration / 25, x.at(-1) + duration / 25], tickangle: 0, showgrid: false,
+        ticklabeloverflow: "allow", ticklabelstandoff: 3 }),
+      yaxis: axis({ range: [lowest - 0.1, 5.1], dtick: 1, ticklabelstandoff: 3 }),
     };
   });
 }
@@ -127,35 +137,35 @@ function voice(heading, { phrases, quotes }) {
 
 function aspectPanel(item, aspect) {
   const { detail } = item, thin = item.thin[aspect], mentions = item.mentions[aspect];
-  const faulting = detail?.costs.find(([faulted]) => faulted === aspect)?.[2];
   const figures = element("div", {},
-    element("div", { class: "heading" }, element("h3", {}, subject(aspect)),
-      element("b", {}, `${item.stars[aspect].toFixed(1)}${thin ? "?" : ""} ★`)),
-    note(`${span(item.low[aspect], item.high[aspect])} · `, mentions ? counted(mentions, "mention") : "not mentioned",
-      faulting && mentions > 0 && ` · ${whole(faulting)} faulting`),
-    detail && !thin && trendChart(detail, aspect, 110));
-  const voices = detail && mentions ? [voice("Praised", detail.praise[aspect]), voice("Faulted", detail.fault[aspect])] : [];
-  return element("div", { class: "panel aspect" }, figures, voices);
+    element("div", { class: "heading" }, element("h3", {}, named(subject(aspect))),
+      element("b", { class: thin ? "thin" : "" }, `★ ${item.stars[aspect].toFixed(1)}${thin ? "?" : ""}`)),
+    note(`${span(item.low[aspect], item.high[aspect])} stars · ${counted(mentions, "mention")}`),
+    detail && !thin && trendChart(detail, aspect, 104));
+  const quoted = detail && [detail.praise, detail.fault].some((side) => Object.values(side[aspect]).flat().length);
+  return element("div", { class: "panel aspect" }, figures,
+    quoted && [voice("Praised", detail.praise[aspect]), voice("Faulted", detail.fault[aspect])]);
 }
 
 function showItem(number) {
   const item = report.items[number], { detail } = item, body = find("#item-body");
-  const overall = detail && trendChart(detail, OVERALL, 230);
-  const mean = item.mean === null ? "" : `, with a mean of ${item.mean.toFixed(2)} stars`;
+  const mean = item.mean === null ? "" : `, whose mean is ${item.mean.toFixed(2)} stars`;
+  const stars = element("div", { class: "panel" }, element("h3", {}, "Stars by aspect"),
+    note(`From ${counted(item.reviews, "review")}${mean}.`, item.thin.includes(1) && " Hollow: hardly mentioned."),
+    starsChart(item));
+  const findings = detail
+    ? element("div", { class: "columns" }, changesFinding(detail), costsFinding(item))
+    : element("p", { class: "panel" }, "This item's trends and quotes were left out to keep the file small.");
+  const byMentions = [...report.aspects.keys()].sort((a, b) => item.mentions[b] - item.mentions[a]);
+  const unspoken = byMentions.filter((aspect) => item.thin[aspect] && !item.mentions[aspect]);
+
   forgetCharts(body);
   find("#item-heading").textContent = alone ? "At a glance" : item.name;
   find("#chooser select").value = number;
   body.replaceChildren(element("div", { class: "stack" },
-    detail
-      ? element("div", { class: "columns" }, changesFinding(detail), costsFinding(item))
-      : element("p", { class: "panel" }, "This item's trends and quotes were left out to keep the file small."),
-    element("div", { class: "columns" },
-      element("div", { class: "panel" }, element("h3", {}, "Stars by aspect"),
-        note(`From ${counted(item.reviews, "review")}${mean}.`, item.thin.includes(1) && " Hollow: hardly mentioned."),
-        starsChart(item)),
-      overall && element("div", { class: "panel" }, element("h3", {}, `Overall stars by ${detail.unit}`),
-        note("The band is the interval."), overall)),
-    report.aspects.map((_, aspect) => aspectPanel(item, aspect)),
+    alone ? [findings, stars] : [stars, findings],
+    byMentions.filter((aspect) => !unspoken.includes(aspect)).map((aspect) => aspectPanel(item, aspect)),
+    unspoken.length > 0 && note(`Not mentioned: ${listed(unspoken.map((aspect) => report.aspects[aspect]))}.`),
     detail?.periods?.length > 1 && trendsTable(detail)));
 }
 

@@ -2,7 +2,7 @@
 
 const PAGE_ROWS = 15;
 // One hue from light to dark, which reads the same without colour vision.
-const shade = (level) => `hsl(210 70% ${97 - 67 * level}%)`;
+const shade = (level) => `hsl(207 72% ${98 - 43 * level}%)`;
 
 // As the macro adjusted_ratings and `rank` have it. report.items is in the store's order of item_id, which breaks ties.
 function ranked(priorities) {
@@ -50,8 +50,7 @@ function heatCell(item, aspect, level) {
   const stars = item.stars[aspect].toFixed(1);
   const title = `${report.aspects[aspect]}: ${interval(item, aspect)}`;
   if (item.thin[aspect]) return element("td", { class: "stars thin", title }, `${stars}?`);
-  const style = `background: ${shade(level)}; color: ${level > 0.76 ? "#fff" : "#000"}`;
-  return element("td", { class: "stars", title, style }, stars);
+  return element("td", { class: "stars", title, style: `background: ${shade(level)}` }, stars);
 }
 
 function heatRow({ item, number, score, place, moved }, level) {
@@ -72,10 +71,10 @@ function heatRow({ item, number, score, place, moved }, level) {
     item.stars.map((stars, aspect) => heatCell(item, aspect, level(stars))));
 }
 
-// Shades stretch over the rows in view, since neighbours in a long ranking differ little; but never over less than a star.
+// Neighbours in a long ranking differ little, so the shades stretch over the rows in view: half a star at least.
 function drawHeatMap(rows, shares) {
   const stars = rows.flatMap(({ item }) => item.stars.filter((_, aspect) => !item.thin[aspect]));
-  const most = stars.length ? Math.max(2, ...stars) : 5, fewest = Math.min(most - 1, ...stars);
+  const most = stars.length ? Math.max(2, ...stars) : 5, fewest = Math.min(most - 0.5, ...stars);
   find("#heat-map thead").replaceChildren(heatHeadings(shares));
   find("#heat-map tbody").replaceChildren(...rows.map((row) => heatRow(row, (own) => (own - fewest) / (most - fewest))));
   find("#fewest").textContent = fewest.toFixed(1);
@@ -126,7 +125,8 @@ function startRanking() {
   find("#previous").addEventListener("click", () => update(page - 1));
   find("#next").addEventListener("click", () => update(page + 1));
   find("#search").hidden = report.items.length <= PAGE_ROWS;
-  find(".ramp").style.background = `linear-gradient(to right, ${[0, 0.25, 0.5, 0.75, 1].map(shade)})`;
+  find("#moved-key").hidden = !report.summary.with_stars;
+  find(".ramp").style.background = `linear-gradient(to right, ${[0, 1].map(shade)})`;
   const lines = Math.ceil(report.aspects.length / 8);
   find("#heat-map").style.setProperty("--across", Math.ceil(report.aspects.length / lines) + 0.001);
   return update();

@@ -12,7 +12,7 @@ function wordsFor(area) {
 
 // Each word is a box that holds its mark and the label below it.
 function placeWords(words, width, height) {
-  const commonest = Math.max(...words.map((word) => word.sentences));
+  const commonest = Math.max(12, ...words.map((word) => word.sentences));
   const [across, down] = [0, 1].map((side) => {
     const all = words.map((word) => word.place[side]), least = Math.min(...all), extent = Math.max(...all) - least;
     return (word) => (extent ? 0.06 + (0.88 * (word.place[side] - least)) / extent : 0.5);
@@ -20,8 +20,8 @@ function placeWords(words, width, height) {
   for (const word of words) {
     word.label = shortened(word.word, 18);
     word.size = 7 + 13 * Math.sqrt(word.sentences / commonest);
-    ruler.font = `${word.seed ? "bold" : ""} 12px ${FONT}`;
-    word.reach = [ruler.measureText(word.label).width / 2 + 4, word.size / 2 + 10];
+    ruler.font = `13px ${FONT}`;
+    word.reach = [ruler.measureText(word.label).width / 2 + 5, word.size / 2 + 11];
     word.at = [width * across(word), height * down(word)];
   }
   for (let round = 0; round < 200; round++) {
@@ -44,26 +44,27 @@ function part(one, other) {
 }
 
 function wordFigure(width) {
-  const height = Math.min(width < 600 ? 560 : 620, 260 + 6 * report.words.nodes.length);
+  const height = Math.min(width < 600 ? 560 : 620, 200 + 7 * report.words.nodes.length);
   const words = wordsFor(width * height), drawn = new Map(words.map((word) => [word.number, word]));
   placeWords(words, width, height);
   const x = (word) => word.at[0], y = (word) => word.at[1] - 8;
   const links = report.words.links.map((link) => link.map((end) => drawn.get(end))).filter(([a, b]) => a && b);
-  const lines = {
-    x: links.flatMap((ends) => [...ends.map(x), null]), y: links.flatMap((ends) => [...ends.map(y), null]),
-    mode: "lines", line: { color: "#d5dae1", width: 1 }, hoverinfo: "skip",
+  const lines = (within, color) => {
+    const chosen = links.filter(([a, b]) => (a.aspect === b.aspect) === within);
+    const along = (coordinate) => chosen.flatMap((ends) => [...ends.map(coordinate), null]);
+    return { x: along(x), y: along(y), mode: "lines", line: { color, width: 1 }, hoverinfo: "skip" };
   };
   const marks = {
     x: words.map(x), y: words.map(y), mode: "markers+text", cliponaxis: false,
-    text: words.map(({ label, seed }) => (seed ? `<b>${literal(label)}</b>` : literal(label))),
-    textposition: "bottom center", textfont: { color: INK, size: 12 },
+    text: words.map(({ label, seed }) => (seed ? literal(label) : `<i>${literal(label)}</i>`)),
+    textposition: "bottom center", textfont: { color: INK, size: 13 },
     marker: { ...aspectMarks(words.map((word) => word.aspect)), size: words.map((word) => word.size) },
     hoverinfo: "text",
     hovertext: words.map((word) =>
       literal(`${word.word}: ${report.aspects[word.aspect]}, in ${counted(word.sentences, "sentence")}`)),
   };
   return {
-    traces: [lines, marks], height, margin: { l: 0, r: 0, t: 0, b: 0 },
+    traces: [lines(false, "#e3e6eb"), lines(true, "#b4bcc7"), marks], height, margin: { l: 0, r: 0, t: 0, b: 0 },
     xaxis: axis({ range: [0, width], visible: false }), yaxis: axis({ range: [height, 0], visible: false }),
   };
 }
