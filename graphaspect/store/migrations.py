@@ -7,6 +7,7 @@ import duckdb
 
 from graphaspect.errors import GraphAspectError
 from graphaspect.store.database import Database
+from graphaspect.store.faults import first_line
 
 # They hold no data, so they are simply made anew after any migration.
 VIEWS = ("public", "ranking", "models")
@@ -46,9 +47,16 @@ def not_a_store(path: Path) -> GraphAspectError:
 def migrate(database: Database, found: int) -> None:
     """Call it inside a transaction."""
     steps = migrations()
-    if found < len(steps):
+    if found >= len(steps):
+        return
+    try:
         for step in steps[found:]:
             database.run(step)
         for name in VIEWS:
             database.script(name)
-        database.save_settings(format=len(steps))
+    except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError) as error:
+        raise GraphAspectError(
+            f"The store could not be brought to format {len(steps)}, and was left in format {found}: "
+            f"{first_line(error)}. Open it with the graphaspect that wrote it, or ingest into a new --store."
+        ) from error
+    database.save_settings(format=len(steps))

@@ -1,6 +1,7 @@
 """Open questions to the store: what it holds, and users' own queries."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import duckdb
@@ -35,6 +36,18 @@ def describe(database: Database) -> dict[str, Any]:
 
 
 def users_query(database: Database, query: str) -> Rows:
+    """On a thread of its own: while DuckDB works on ours, Python may never get to handle Ctrl-C."""
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(_answer, database, query)
+        try:
+            return running.result()
+        finally:
+            while not running.done():
+                database.connection.interrupt()
+                wait([running], 0.05)
+
+
+def _answer(database: Database, query: str) -> Rows:
     try:
         query = query.encode(errors="replace").decode()  # bytes of a command line that weren't UTF-8
         if not database.connection.extract_statements(query):
