@@ -8,7 +8,8 @@ SELECT review_id, aspect,
        (weight > 0)::INTEGER AS mentions,
        (given IS NOT NULL)::INTEGER AS ratings,
        CASE WHEN informed THEN coalesce(given, expected) ELSE 0 END AS stars,
-       CASE WHEN informed THEN coalesce(given * given, expected::DOUBLE * expected + variance) ELSE 0 END AS squares,
+       CASE WHEN informed THEN coalesce(given * given, expected::DOUBLE * expected + 0.7 * variance) ELSE 0 END
+           AS squares,  -- the rest of the variance is error that estimates share, which is counted as bias
        lean::DOUBLE AS lean,
        coalesce(given - expected, 0) AS surprise,
        CASE WHEN informed AND given IS NULL THEN bias::DOUBLE ELSE 0 END AS bias
@@ -24,8 +25,8 @@ CASE WHEN reviews > 0 THEN least(5, greatest(1,
 -- Half the width of a 90% interval: the chance in who wrote, and the error that estimates share.
 CREATE OR REPLACE MACRO _internal.margin(reviews, mentions, ratings, stars, squares, bias) AS
 CASE WHEN reviews > 0 THEN 1.645 * sqrt(
-    (squares - stars * stars / reviews + 3) / (reviews + 2) / reviews
-    + pow(bias / reviews, 2) * (1 + 3 / (mentions + 1)) * 25 / (ratings + 25)
+    (squares - stars * stars / reviews + 2.7) / (reviews + 2) / reviews
+    + pow(bias / reviews, 2) * (1 + 2 / (mentions + 1)) * 25 / (ratings + 25)
 ) ELSE 4 END;
 
 CREATE OR REPLACE MACRO _internal.totals_since(since) AS TABLE

@@ -7,7 +7,7 @@ import numpy as np
 from graphaspect.graph.cascade import normalised
 from graphaspect.pipeline.analyser import Analyser, WordWeights, find_mentions
 from graphaspect.rank import ngrams, sentiment
-from graphaspect.rank.attention import Floats, Mentions, highlights
+from graphaspect.rank.attention import Floats, Mentions, focus, highlights
 from graphaspect.rank.ridge import FOLDS
 from graphaspect.text import Parsed
 from graphaspect.text.keys import Ints, KeyIndex
@@ -43,8 +43,8 @@ def score_shard(shard: Columns, scorer: Scorer) -> Scored:
         [text.sentence_starts >= shard[column][sentence_reviews] for column in ("cons_start", "pros_start")],
         np.float32([sentiment.CON, sentiment.PRO]),
     )
-    values, strengths = sentiment.blend(opinions.valences, learned[:, 0]), np.abs(opinions.valences)
-    sums, mass = sentiment.judge_mentions(mentions.attention, values, strengths, sides[mentions.sentences])
+    values, strengths = sentiment.blend(opinions.valences, learned[:, 0], opinions.has_lexicon)
+    sums, mass = sentiment.judge_mentions(focus(mentions, strengths), values, strengths, sides[mentions.sentences])
     reviews, weights = sentence_reviews[mentions.sentences], about[mentions.sentences, mentions.aspects]
 
     def by_aspect(amounts: Floats) -> Floats:

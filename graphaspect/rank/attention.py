@@ -16,6 +16,7 @@ Mask = NDArray[np.bool_]
 WORD_STEP, PAUSE_STEP, TURN_STEP = 0.25, 1.5, 3.5
 # A word counts less where another aspect's cue is nearer; distance alone counts only this much.
 UNCONTESTED = 0.2
+FOCUS = 0.7
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,19 @@ def attend(
     attention = np.exp(least * np.float32(1 - UNCONTESTED) - costs)
     matrix = csr_array((attention, tokens, offsets), (len(sentences), len(terms)))
     return Mentions(sentences, aspects, cues, matrix, costs <= least)
+
+
+def focus(mentions: Mentions, strengths: Floats) -> csr_array:
+    """Attention for judging a mention.
+
+    One with an opinion of its own ("great room and rude staff") heeds its neighbours' less; one without ("the room
+    and the staff were great") shares theirs.
+    """
+    attention = mentions.attention
+    own = csr_array((attention.data * mentions.is_nearest, attention.indices, attention.indptr), attention.shape)
+    heed = np.repeat(np.exp(np.float32(-FOCUS) * (own @ strengths)), np.diff(attention.indptr))
+    own.data += (attention.data - own.data) * heed
+    return own
 
 
 def highlights(mentions: Mentions, values: Floats, signs: Floats) -> Ints:

@@ -25,7 +25,7 @@ ORDINAL_PRIORS = np.array(  # the columns of `_Clues.of_review`, then the ordina
     ]
 )
 ITEM_PRIORS = np.array([[0.1, 2.1, -1.6, 0.5, 0, 0, 0], [0.3, 2.5, -2.0, 0.5, 0, 0, 0]])  # `_Clues.of_item`
-BIAS_PRIORS = (0.19, 0.28)  # how far, in stars, an estimate stays from the truth however many reviews there are
+BIAS_PRIORS = (0.2, 0.26)  # how far, in stars, an estimate stays from the truth however many reviews there are
 MOST_ROWS = 20_000  # plenty for two dozen coefficients
 # Reviews' worth of doubt in an item's text, an item's ratings and an author's. `mean_stars` in SQL has the first two.
 ITEM_DOUBT, RATED_DOUBT, AUTHOR_DOUBT = 8, 25, 4

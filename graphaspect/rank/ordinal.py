@@ -33,9 +33,14 @@ def chances(evidence: Array, anchors: Array, coefficients: Array) -> Array:
 def fit_ordinal(evidence: Array, anchors: Array, stars: Array, prior: Array, firmness: float, start: Array) -> Array:
     """The likeliest coefficients under a Gaussian prior, by Newton's method. Half stars count for both neighbours."""
     given = np.maximum(1 - np.abs(STARS - stars[:, None]), 0)
-    shape, coefficients = shapes(anchors), start
-    for _ in range(30):
+
+    def judged(coefficients: Array) -> tuple[Array, float]:
         fitted = chances(evidence, anchors, coefficients)
+        return fitted, np.vdot(given, np.log(fitted)) - firmness / 2 * ((coefficients - prior) ** 2).sum()
+
+    shape, coefficients = shapes(anchors), start
+    fitted, merit = judged(start)
+    for _ in range(30):
         surprise, offsets = given - fitted, STARS - (fitted @ STARS)[:, None]
         centred = shape - np.einsum("nk,nks->ns", fitted, shape)[:, None]
         slopes = evidence.T @ (evidence * np.einsum("nk,nk->n", fitted, offsets**2)[:, None])
@@ -44,10 +49,12 @@ def fit_ordinal(evidence: Array, anchors: Array, stars: Array, prior: Array, fir
         curvature = np.block([[slopes, mixed], [mixed.T, weighted.T @ weighted]]) + firmness * np.eye(len(prior))
         gradient = np.append(evidence.T @ (surprise @ STARS), surprise.ravel() @ shape.reshape(-1, SHAPES))
         step = np.linalg.solve(curvature, gradient - firmness * (coefficients - prior))
-        size = np.abs(step).max()
-        coefficients = coefficients + step / max(size, 1)  # a long step overshoots
-        if size < 0.01:
-            break
+        if np.abs(step).max() < 0.01:
+            return coefficients + step
+        # A whole step can overshoot and swing back for ever.
+        while (better := judged(coefficients + step))[1] < merit and np.abs(step).max() > 1e-6:
+            step /= 2
+        coefficients, (fitted, merit) = coefficients + step, better
     return coefficients
 
 

@@ -6,13 +6,18 @@ from scipy.sparse import csr_array
 from graphaspect.rank.attention import Floats
 
 COMPLAINT_WEIGHT = 1.3  # complaints are put more mildly than praise
-LEARNED_WEIGHT = 1.2
+LEARNED_WEIGHT, LEARNED_ALONE = 1.2, 2.0  # beside a lexicon, and in a language that has none
+NOISE = 0.3  # a learned value below this is no opinion
 PRO, CON = 2.0, -2.5  # the valence of merely standing among the pros or the cons
 
 
-def blend(valences: Floats, learned: Floats) -> Floats:
-    """Each token's value. Weights learned from few ratings are small, so the lexicon then speaks alone."""
-    return np.minimum(valences, valences * np.float32(COMPLAINT_WEIGHT)) + np.float32(LEARNED_WEIGHT) * learned
+def blend(valences: Floats, learned: Floats, has_lexicon: bool) -> tuple[Floats, Floats]:
+    """Each token's value, and how strong an opinion it is. Weights from few ratings are small: the lexicon then leads."""
+    if not has_lexicon:
+        values = np.float32(LEARNED_ALONE) * learned
+        return values, np.maximum(np.abs(values) - np.float32(NOISE), 0)
+    by_lexicon = np.minimum(valences, valences * np.float32(COMPLAINT_WEIGHT))
+    return by_lexicon + np.float32(LEARNED_WEIGHT) * learned, np.abs(valences)
 
 
 def judge_mentions(attention: csr_array, values: Floats, strengths: Floats, sides: Floats) -> tuple[Floats, Floats]:

@@ -27,6 +27,7 @@ class Opinions:
     features: Keys  # two for each token: its stem with whether it is negated, and the pair that it ends
     matches: Ints  # the lexicon's, as `Phrases.match` gives them
     negated: Bytes  # how many tokens ago a negation began that reaches this one, or 0
+    has_lexicon: bool
 
 
 def read_opinions(text: Parsed, item_names: Sequence[str], language: str) -> Opinions:
@@ -37,6 +38,7 @@ def read_opinions(text: Parsed, item_names: Sequence[str], language: str) -> Opi
         np.zeros((count, 2), np.int64),
         lexicon.phrases.match(text),
         np.zeros(count, np.uint8),
+        len(lexicon.valences) > 1,
     )
     _read(
         text.tokens,

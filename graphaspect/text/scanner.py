@@ -39,6 +39,7 @@ _TITLES = "mr mrs ms dr prof st mt vs approx incl nr ca www"
 _ABBREVIATIONS = "etc min mins hr hrs ave rd blvd apt sq ft lb lbs oz am pm inc ltd jr no tel esp ie eg"
 _DOMAINS = "com net org gov edu info co uk de fr eu io html jpg"
 _NEVER_ENDS, _ENDS_BEFORE_CAPITAL, _DOMAIN = 1, 2, 3
+_INSIDE_NUMBERS = tuple(map(ord, ".,:"))
 _MULTIPLIER = 0x100000001B3
 
 
@@ -228,9 +229,7 @@ def _scan(
                         if kinds[codes[at + 1]] > UPPER:
                             break
                     elif not (  # 4.5, 1,200 and 10:30 are single tokens
-                        (following == PERIOD or following == COMMA)
-                        and kinds[codes[at - 1]] == DIGIT
-                        and kinds[codes[at + 1]] == DIGIT
+                        codes[at] in _INSIDE_NUMBERS and kinds[codes[at - 1]] == DIGIT and kinds[codes[at + 1]] == DIGIT
                     ):
                         break
 

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 from pathlib import Path
+from string import ascii_lowercase
 
 from charset_normalizer import from_bytes
 
@@ -33,7 +34,7 @@ def read_word_list(path: Path, language: str) -> list[str]:
     text = parse([field for field in fields if _WORDS.fullmatch(field)], language)
     bounds = text.sentence_bounds[text.review_bounds].tolist()
     words = [text.spellings[token] for token in text.tokens.tolist()]
-    entries = sorted({" ".join(words[start:stop]) for start, stop in pairwise(bounds)} - {""})
+    entries = sorted({" ".join(words[start:stop]) for start, stop in pairwise(bounds)} - {"", *ascii_lowercase})
     if not entries:
         raise GraphAspectError(f"{path} has no words. A lexicon is a text file with one word or phrase a line.")
     return entries
