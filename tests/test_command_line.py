@@ -1,0 +1,108 @@
+import csv
+import io
+import json
+import os
+import pty
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from rich.cells import cell_len
+
+PROGRAM = str(Path(sys.executable).with_name("graphaspect"))
+HOSTILE = "[bold red]x[/] \x1b[2J \x9b :smile: '"
+
+
+def test_ingest_prints_rows_to_stdout_and_the_rest_to_stderr(cli, example_file):
+    done = cli("ingest", example_file, "--format", "json")
+    assert done.code == 0 and len(done.rows) == 8
+    assert "125 added" in done.err and "text=text" in done.err
+
+
+@pytest.mark.parametrize("width", [60, 80, 160])
+def test_the_ranking_fits_the_terminal_with_every_number_whole(cli, store, example_reviews, monkeypatch, width):
+    store.ingest([review | {"item": review["item"] + " 旅館 and a very long name" * 3} for review in example_reviews])
+    monkeypatch.setenv("COLUMNS", str(width))
+    printed, best = cli("rank", "--prefer", "value=1").out, store.rank({"value": 1})[0]
+    assert max(map(cell_len, printed.splitlines())) <= width
+    assert f"{best.mean_stars:.2f} {best.adjusted_stars:.2f}  {best.score:.2f}" in printed.splitlines()[2]
+    assert "valu" in printed.splitlines()[0] and ("No room for" in printed) == (width == 60)
+
+
+def test_csv_json_and_the_api_give_the_same_ranking(cli, hotels):
+    rows = hotels.rank({"food": 2}, top=3)
+    assert cli("rank", "--prefer", "food=2", "--top", "3", "--format", "json").rows == rows.dicts()
+    printed = csv.DictReader(io.StringIO(cli("rank", "--prefer", "food=2", "--top", "3", "--format", "csv").out))
+    assert [float(row["score"]) for row in printed] == rows.df()["score"].tolist() == [row.score for row in rows]
+
+
+def test_users_text_stays_text(cli, store):
+    items = [HOSTILE, "=1+1", "@x"]
+    store.ingest([{"item": item, "text": "A room."} for item in items], aspects={"[i]a": ["room"], "score": ["bed"]})
+    printed = cli("rank").out + cli("sql", "FROM items").out + cli("info").out + cli("aspects", "show").out
+    assert "[bold red]x[/]" in printed and ":smile:" in printed and "[i]a" in printed
+    assert "\x1b" not in printed and "\x9b" not in printed
+    names = {row["name"] for row in csv.DictReader(io.StringIO(cli("rank", "--format", "csv").out))}
+    assert {"'=1+1", "'@x"} < names
+    assert {"score", "score_aspect", "[i]a"} < cli("rank", "--format", "json").rows[0].keys()
+
+
+def test_any_sql_value_becomes_valid_json(cli, hotels):
+    query = "SELECT 'nan'::DOUBLE n, 1.5 d, DATE '2025-01-02' t, MAP {1: [2]} m, 1 a, 2 a, '2025-01-01 10:00Z'::TIMESTAMPTZ z"
+    assert json.loads(cli("sql", query, "--format", "json").out, parse_constant=pytest.fail) == [
+        {"n": None, "d": 1.5, "t": "2025-01-02", "m": {"1": [2]}, "a": 1, "a_1": 2, "z": "2025-01-01T10:00:00"}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "message"),
+    [
+        (["rank", "--store", "none.duckdb"], 1, "graphaspect ingest"),
+        (["sql", "FROM nothing"], 1, "nothing"),
+        (["ingest", "missing.csv"], 1, "missing.csv"),
+        (["ingest", "x.csv", "--preset", "boats"], 2, "The presets are"),
+        (["ingest", "x.csv", "--column", "text"], 2, "FIELD=NAME"),
+        (["rank", "--format", "xml"], 2, "xml"),
+    ],
+)
+def test_failures_exit_with_1_and_wrong_usage_with_2(cli, hotels, arguments, code, message):
+    done = cli(*arguments)
+    assert (done.code, done.out) == (code, "") and message in done.err
+
+
+def test_the_store_comes_from_the_environment(cli, hotels, monkeypatch):
+    monkeypatch.setenv("GRAPHASPECT_STORE", str(hotels.path.rename("moved.duckdb")))
+    assert cli("info", "--format", "json").rows[0]["reviews"] == 125
+
+
+@pytest.mark.parametrize(
+    "command", [["rank"], ["info"], ["sql", "FROM items"], ["show", "The Ropeworks"], ["aspects", "show"]]
+)
+def test_a_query_imports_none_of_the_heavy_libraries(hotels, command):
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", PROGRAM, *command], capture_output=True, text=True, check=True
+    )
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "duckdb" in imported and not imported & {"numba", "scipy", "nltk", "networkx"}
+
+
+def test_a_terminal_gets_a_progress_bar(example_file):
+    ours, theirs = pty.openpty()
+    with subprocess.Popen(
+        [PROGRAM, "ingest", example_file], stdout=subprocess.DEVNULL, stderr=theirs, env=os.environ | {"TERM": "xterm"}
+    ) as process:
+        os.close(theirs)
+        shown = b""
+        while b"125 added" not in shown:
+            shown += os.read(ours, 4096)
+    os.close(ours)
+    assert process.returncode == 0 and "━" in shown.decode(errors="replace")
+
+
+def test_a_closed_pipe_ends_the_output_quietly(hotels):
+    command = [PROGRAM, "sql", "FROM range(200000)", "--format", "csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline() == b"range\n"
+        process.stdout.close()
+        assert process.stderr.read() == b""
