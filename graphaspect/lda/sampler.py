@@ -20,7 +20,7 @@ from graphaspect.workers import Workers
 
 Keys = NDArray[np.int64]
 Seeds = Mapping[int, Sequence[int]]  # the topics of each seed word's key
-FOLD_IN_BURN_IN = 30
+FOLD_IN_BURN_IN, MOST_FOLD_IN_SAMPLES = 30, 50
 CHAIN_TOKENS = 200_000  # a few milliseconds' work, so that threads finish a sweep together
 
 
@@ -112,7 +112,7 @@ def fold_in(
     phi[seed_rows] *= seed_factors
     chain = _start(lay_out(documents, settings.window), np.arange(len(phi)))
     phi = _shard_phi(phi, chain.rows)
-    for sweep in range(FOLD_IN_BURN_IN + settings.samples):
+    for sweep in range(FOLD_IN_BURN_IN + min(settings.samples, MOST_FOLD_IN_SAMPLES)):
         chain, _ = _advance(chain, phi, settings, _salts(settings, sweep)[1], sweep >= FOLD_IN_BURN_IN)
     return chain.sentence_topics()
 

@@ -135,6 +135,12 @@ def test_ngrams_are_the_runs_of_up_to_three_words_within_a_sentence():
     assert [[len(a & b) for a in found] for b in found] == [[len(a & b) for a in runs] for b in runs]
 
 
+def test_past_the_most_features_only_the_commonest_are_kept(monkeypatch):
+    monkeypatch.setattr("graphaspect.rank.features.MOST_FEATURES", 2)
+    shards = [ngram_features(parse(texts)) for texts in (["aa"] * 3 + ["bb", "cc", "ee"], ["aa", "bb", "dd"] * 2)]
+    assert common_keys(shards, 2).tolist() == sorted(map(key_of, ["aa", "bb"]))
+
+
 def test_only_features_of_enough_reviews_are_kept():
     shards = [ngram_features(parse(texts)) for texts in (["aa! bb! cc! cc! cc!", "aa"], ["aa! bb"], [], ["aa"] * 9)]
     assert common_keys(shards, 3).tolist() == [key_of("aa")]

@@ -316,3 +316,17 @@ store = graphaspect.open()
 store.topics_show(), store.evaluate()
 print(*{"numba", "scipy", "nltk", "networkx"} & set(sys.modules))"""
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout == "\n"
+
+
+def test_seeded_models_and_rankers_follow_a_change_of_aspects(modelled):
+    modelled.aspects_set({"aspects": {"bar": ["coffee"], "service": ["staff", "waiter"]}, "borrow": False})
+    assert [row.aspect for row in modelled.topics_show() if row.seeded] == ["bar", "service"]
+    assert modelled.sql("SELECT aspect, count(*) FROM predicted_ratings GROUP BY ALL").tuples == [("service", 1000)]
+    losses = {row.model: row.loss for row in modelled.evaluate()}
+    assert losses["seeded"] < 0.6 * losses["commonest"]
+
+    modelled.aspects_set({"aspects": {"bar": ["coffee"], "sleep": ["bed"]}, "borrow": False})
+    modelled.ingest(made_up([600]))
+    assert one(modelled, "SELECT count(*) FROM predicted_ratings") == 0
+    with pytest.raises(GraphAspectError, match="food, room, service match no aspect"):
+        modelled.ranker_train()
