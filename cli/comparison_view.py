@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from rich.console import Group, RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from graphaspect import Rows
@@ -31,8 +30,8 @@ def comparison_view(rows: Rows) -> Group:
         for aspects in items
         if any(row.change or row.mean_change for row in aspects)
     ]
-    none = Text("No aspect differs by more than chance and the estimates' error could explain.")
-    return spaced(*tables, *differences or [none], labelled(changed) if changed else None)
+    none = None if differences else Text("No aspect differs by more than chance and estimation could explain.")
+    return spaced(*tables, *differences, none, labelled(changed) if changed else None)
 
 
 def _names(items: Sequence[Row]) -> dict[str, str]:
@@ -42,7 +41,7 @@ def _names(items: Sequence[Row]) -> dict[str, str]:
 
 
 def _table(items: Sequence[Sequence[Row]], names: Mapping[str, str], room: int) -> RenderableType:
-    table: Table = new_table()
+    table = new_table()
     table.add_column(no_wrap=True, max_width=LONGEST_ASPECT)
     firsts, widest = [aspects[0] for aspects in items], min(30, room // len(items) - 1)
     for item in firsts:

@@ -20,7 +20,7 @@ def explain_text(database: Database, text: str) -> Explanation:
         raise GraphAspectError("The store has no reviews to have learned from. Run `graphaspect ingest FILE` first.")
     analyser = Analyser(Aspects(**database.setting("aspects")))
     scorer = Scorer(analyser, stored_word_weights(database, analyser), Ngrams(**database.arrays("ngrams")))
-    zero, beyond = np.zeros(1, np.int64), np.int32([len(text)])
+    zero, beyond = np.zeros(1, np.int64), np.full(1, len(text), np.int32)
     shard = {"review_id": zero, "document": np.array([text], object), "item_name": np.array([""], object)}
     scored = score_shard(shard | {"pros_start": beyond, "cons_start": beyond}, scorer)
 

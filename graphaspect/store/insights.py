@@ -76,6 +76,9 @@ def word_graph(database: Database, words: int = 300, links: int = 4) -> WordGrap
 
 
 def _run(database: Database, items: Items, since: datetime | None, *scripts: str) -> None:
-    database.script("insights/chosen", items=None if items is None else list(items), since=since)
+    """Calls on one connection share their choice of reviews, so that connection must not be writing."""
+    chosen = None if items is None else list(items)
+    if database.value("SELECT getvariable('choice')") != (choice := repr((chosen, since))):
+        database.script("insights/chosen", items=chosen, since=since, choice=choice)
     for script in scripts:
         database.script(f"insights/{script}")

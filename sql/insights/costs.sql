@@ -1,19 +1,16 @@
 -- The stars that a review withholds (5 less its own) are shared among the aspects that it faults, by how hard it
 -- faults each. An aspect's cost is its share, averaged over all the item's reviews.
 CREATE OR REPLACE TEMP TABLE costs AS
-WITH cells AS MATERIALIZED (
-    SELECT review_id, item_id, aspect, given, expected, stars
-    FROM _internal.estimates JOIN (SELECT review_id, item_id, stars FROM chosen) USING (review_id) WHERE informed
-), withheld AS MATERIALIZED (
-    SELECT review_id, item_id, 5 - coalesce(any_value(stars), avg(coalesce(given, expected))) AS withheld
-    FROM cells GROUP BY review_id, item_id
+WITH withheld AS MATERIALIZED (
+    SELECT review_id, item_id, 5 - coalesce(chosen.stars, estimated) AS withheld
+    FROM chosen
+    JOIN (SELECT review_id, avg(stars) AS estimated FROM chosen_totals WHERE reviews = 1 GROUP BY review_id) USING (review_id)
 ), faults AS (
     SELECT review_id, aspect, sum(force) / sum(sum(force)) OVER (PARTITION BY review_id) AS share
     FROM (
-        SELECT review_id, aspect, weight * (3 - stars) AS force
-        FROM _internal.mentions SEMI JOIN withheld USING (review_id) WHERE side_of(stars) = 'fault'
+        SELECT review_id, aspect, weight * (3 - stars) AS force FROM chosen_mentions WHERE side_of(stars) = 'fault'
         UNION ALL
-        SELECT review_id, aspect, 3 - given FROM cells WHERE side_of(given) = 'fault'
+        SELECT review_id, aspect, 3 - stars FROM chosen_totals WHERE ratings = 1 AND side_of(stars) = 'fault'
     )
     GROUP BY review_id, aspect
 )

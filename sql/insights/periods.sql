@@ -2,7 +2,8 @@
 CREATE OR REPLACE TEMP TABLE period_stars AS
 WITH totals AS (
     SELECT item_id, period, aspect, sum(COLUMNS(* EXCLUDE (review_id, item_id, period, aspect)))
-    FROM _internal.review_totals JOIN (SELECT review_id, item_id, period FROM in_period) USING (review_id)
+    -- OFFSET keeps DuckDB from first grouping by review, which saves no rows.
+    FROM (FROM chosen_totals JOIN (SELECT review_id, item_id, period FROM in_period) USING (review_id) OFFSET 0)
     GROUP BY ALL
     UNION ALL BY NAME
     SELECT item_id, period, count(*) AS reviews, count(*) AS mentions, count(*) AS ratings, sum(stars) AS stars,

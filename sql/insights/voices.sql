@@ -2,7 +2,7 @@
 -- Variables: most_reviews, phrases, quotes, and the lexicon's praising and faulting entries, one a line.
 
 CREATE OR REPLACE TEMP TABLE heard AS
-SELECT review_id, item_id, date::DATE AS date, stars AS review_stars FROM chosen WHERE size > 0
+SELECT row, review_id, item_id, date::DATE AS date, stars AS review_stars FROM chosen WHERE size > 0
 QUALIFY row_number() OVER (PARTITION BY item_id ORDER BY date DESC NULLS LAST, review_id) <= getvariable('most_reviews');
 
 -- A group is one side of one aspect of one item. Its number keeps the tables below narrow.
@@ -21,9 +21,12 @@ SELECT group_id, review_id, position, stars, cue_start, cue_stop, opinion_start,
        1.5 * (1 - weight) + 0.5 * abs(stars - least(4.7, greatest(1.5, item_stars))) + 2 * greatest(0, 1.4 - abs(stars - 3))
        + 0.4 * greatest(0, coalesce(abs(stars - review_stars), 0) - 1) + least(distance, 50) / 50
        + abs(ln((stop - start + 1) / 70)) / 2 + 0.2 * (distance = 0)::INTEGER + 0.6 * (position = 0)::INTEGER AS penalty
-FROM _internal.mentions AS mentions JOIN heard USING (review_id)
+FROM chosen_mentions AS mentions JOIN heard USING (review_id)
 JOIN groups ON groups.item_id = heard.item_id AND number = mentions.aspect AND side = side_of(stars)
 WHERE opinion_stop > opinion_start;
+
+CREATE OR REPLACE TEMP TABLE heard_sentences AS
+FROM _internal.sentences WHERE rowid IN (SELECT rowid FROM _internal.sentences SEMI JOIN heard USING (review_id));
 
 CREATE OR REPLACE TEMP TABLE shortlist AS
 WITH best AS MATERIALIZED (
@@ -32,45 +35,53 @@ WITH best AS MATERIALIZED (
     FROM judged GROUP BY group_id
 )
 SELECT group_id, review_id, position, start, stop, penalty + abs(ln((stop - start) / 70)) / 2 AS penalty
-FROM _internal.sentences JOIN best USING (review_id, position) WHERE stop - start BETWEEN 15 AND 220;
+FROM heard_sentences JOIN best USING (review_id, position) WHERE stop - start BETWEEN 15 AND 220;
 
 -- One row a review, so that the text is joined with little and read once.
 CREATE OR REPLACE TEMP TABLE spans AS
-SELECT review_id, list({
+SELECT row, review_id, list({
     'group_id': group_id, 'position': position, 'stars': stars, 'penalty': shortlist.penalty, 'start': start, 'stop': stop,
     'first': least(cue_start, opinion_start), 'last': greatest(cue_stop, opinion_stop), 'distance': distance,
     'cue_start': cue_start, 'cue_stop': cue_stop, 'opinion_start': opinion_start, 'opinion_stop': opinion_stop
-}) AS spans
-FROM judged LEFT JOIN shortlist USING (group_id, review_id, position)
+}) AS parts
+FROM judged LEFT JOIN shortlist USING (group_id, review_id, position) JOIN heard USING (review_id)
 WHERE distance <= 16 OR start IS NOT NULL
-GROUP BY review_id;
+GROUP BY row, review_id;
+
+CREATE OR REPLACE TEMP TABLE lexicon AS
+SELECT unnest(string_split(getvariable('praising'), chr(10))) AS entry, 'praise' AS side, 'fault' AS negated
+UNION ALL
+SELECT unnest(string_split(getvariable('faulting'), chr(10))), 'fault', 'praise';
 
 CREATE OR REPLACE TEMP TABLE excerpts AS
 WITH cut AS (
     SELECT * EXCLUDE (document), substr(document, start + 1, stop - start) AS sentence,
-           substr(document, first + 1, last - first) AS words
+           substr(document, first + 1, last - first + CASE WHEN distance = 0 THEN 16 ELSE 0 END) AS words
     FROM (
-        SELECT review_id, concat_ws(chr(10), title, text) AS document, unnest(spans, recursive := true)
-        FROM chosen JOIN spans USING (review_id)
+        SELECT spans.review_id, concat_ws(chr(10), title, text) AS document, unnest(parts, recursive := true)
+        FROM _internal.reviews AS reviews JOIN spans ON spans.row = reviews.rowid
     )
+), worded AS (
+    SELECT *, lower(substr(words, cue_start - first + 1, cue_stop - cue_start)) AS own_cue,
+           lower(substr(words, opinion_start - first + 1, opinion_stop - opinion_start)) AS opinion,
+           CASE WHEN own_cue = opinion THEN lower(regexp_extract(substr(words, last - first + 1), '^ \pL+')) END AS next_word
+    FROM cut
+), subjects AS (
+    -- In "rude staff", "rude" is both the cue and the opinion. The seed after it is what it speaks of.
+    SELECT DISTINCT ' ' || subject || plural AS next_word, subject || plural AS subject
+    FROM (SELECT lower(ltrim(seed, '=')) AS subject FROM _internal.seeds EXCEPT SELECT entry FROM lexicon),
+         (VALUES (''), ('s')) AS endings(plural)
 )
-SELECT group_id, review_id, position, stars, penalty, sentence,
-       lower(substr(words, cue_start - first + 1, cue_stop - cue_start)) AS cue,
-       lower(substr(words, opinion_start - first + 1, opinion_stop - opinion_start)) AS opinion,
-       distance = 1 AND opinion_start < cue_start AS opinion_leads,
+SELECT group_id, review_id, position, stars, penalty, sentence, coalesce(subject, own_cue) AS cue, opinion,
+       subject IS NOT NULL OR distance = 1 AND opinion_start < cue_start AS opinion_leads,
        -- In "clean and comfortable" or "nice, quiet" neither word is about the other.
        distance = 0 OR distance <= 16 AND NOT (words LIKE '% and %' OR words LIKE '%,%' OR words LIKE '%&%') AS attached,
        hash(rtrim(cue, 's'), opinion) AS phrase_key  -- "rude staff" and "the staff were rude" are one phrase
-FROM cut;
+FROM worded LEFT JOIN subjects USING (next_word);
 
 -- Stars also follow words that merely go with them, such as "told". Only those of the lexicon read as a verdict,
 -- in languages that have one. Where an opinion has more words than its entry, the first is a negation.
 CREATE OR REPLACE TEMP TABLE verdicts AS
-WITH lexicon AS MATERIALIZED (
-    SELECT unnest(string_split(getvariable('praising'), chr(10))) AS entry, 'praise' AS side, 'fault' AS negated
-    UNION ALL
-    SELECT unnest(string_split(getvariable('faulting'), chr(10))), 'fault', 'praise'
-)
 SELECT opinion, coalesce(whole.side, ending.negated, CASE WHEN opinion LIKE 'no %' THEN 'fault' END) AS side
 FROM (SELECT DISTINCT opinion, translate(opinion, '-’', ' ''') AS spelled FROM excerpts)
 LEFT JOIN lexicon AS whole ON whole.entry = spelled
