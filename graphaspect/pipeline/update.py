@@ -33,16 +33,16 @@ def update(job: Job) -> bool:
     analyser = Analyser(job.aspects)
     if left:
         counting.count(job, analyser, Shards(database, table="outgoing"), sign=-1)
+        stars.total_items(database, "outgoing", sign=-1)
         reviews.forget_outgoing(database)
         models.forget(job)
-        stars.total_items(database, "SELECT item_id FROM outgoing")
         reviews.drop_empty_items(database)
     if arrived:
         aspects.match_rating_names(database, new, job.aspects.rated_as)
         counting.count(job, analyser, Shards(database, new))
         scorer = Scorer(analyser, counting.weigh_new_words(database, analyser), Ngrams(**database.arrays("ngrams")))
         estimate_reviews(job, scorer, new, Estimator(**database.arrays("estimator")))
-        stars.total_items(database, f"SELECT item_id FROM _internal.reviews WHERE {new}")
+        stars.total_items(database, f"(FROM _internal.reviews WHERE {new})")
         models.extend(job, new)
     database.save_settings(analysed=max(settings["analysed"], reviews.latest_arrival(database)), changed=changed)
     return False

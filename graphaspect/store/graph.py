@@ -71,7 +71,8 @@ def surroundings(database: Database) -> tuple[Columns, Columns, Columns]:
     database.run("""
         CREATE OR REPLACE TEMP TABLE nearby_links AS
         WITH unweighed AS (SELECT term_id FROM counted_terms EXCEPT SELECT term_id FROM _internal.term_weights)
-        FROM _internal.links WHERE second_id IN (FROM unweighed) OR first_id IN (FROM unweighed);
+        FROM _internal.links WHERE second_id IN (FROM unweighed)  -- with OR, neither could be pushed into the scan
+        UNION ALL FROM _internal.links WHERE first_id IN (FROM unweighed) AND second_id NOT IN (FROM unweighed);
         CREATE OR REPLACE TEMP TABLE nearby_terms AS
         SELECT term_id FROM counted_terms UNION SELECT first_id FROM nearby_links UNION SELECT second_id FROM nearby_links""")
     return (

@@ -80,7 +80,13 @@ def forget_outgoing(database: Database) -> None:
 
 
 def drop_empty_items(database: Database) -> None:
-    database.run("DELETE FROM _internal.items WHERE item_id NOT IN (SELECT item_id FROM _internal.reviews)")
+    """Those that the reviews in `outgoing` have left with none."""
+    database.run("""
+        CREATE OR REPLACE TEMP TABLE emptied_items AS
+        SELECT item_id FROM outgoing
+        EXCEPT SELECT item_id FROM _internal.reviews WHERE item_id IN (SELECT item_id FROM outgoing);
+        DELETE FROM _internal.items WHERE item_id IN (FROM emptied_items);
+        DELETE FROM _internal.item_totals WHERE item_id IN (FROM emptied_items)""")
 
 
 def first_missing(database: Database, column: str, values: list[str]) -> str | None:

@@ -44,15 +44,16 @@ def history(database: Database, where: str, aspects: int) -> dict[str, NDArray[n
     return {name: values.reshape(-1, aspects) for name, values in by_item.items()} | by_author
 
 
-def total_items(database: Database, items: str = "SELECT item_id FROM _internal.items") -> None:
-    """Add up the estimates of the items that a query of ours lists."""
-    database.run(f"DELETE FROM _internal.item_totals WHERE item_id IN ({items})")
+def total_items(database: Database, reviews: str = "_internal.reviews", sign: int = 1) -> None:
+    """Add the estimates of the reviews in a table or subquery of ours to their items' totals, or take them out."""
     database.run(f"""
-        INSERT INTO _internal.item_totals BY NAME
-        SELECT item_id, aspect, sum(COLUMNS(* EXCLUDE (review_id, item_id, aspect)))
-        FROM _internal.review_totals
-        JOIN (SELECT review_id, item_id FROM _internal.reviews WHERE item_id IN ({items})) USING (review_id)
-        GROUP BY ALL ORDER BY item_id, aspect""")
+        CREATE OR REPLACE TEMP TABLE totalled AS
+        SELECT item_id, aspect, {sign} * sum(COLUMNS(* EXCLUDE (review_id, item_id, aspect)))
+        FROM _internal.review_totals JOIN (SELECT review_id, item_id FROM {reviews}) USING (review_id) GROUP BY ALL;
+        INSERT INTO totalled FROM _internal.item_totals WHERE item_id IN (SELECT item_id FROM totalled);
+        DELETE FROM _internal.item_totals WHERE item_id IN (SELECT item_id FROM totalled);
+        INSERT INTO _internal.item_totals
+        SELECT item_id, aspect, sum(COLUMNS(* EXCLUDE (item_id, aspect))) FROM totalled GROUP BY ALL ORDER BY ALL""")
 
 
 def clear(database: Database) -> None:
