@@ -18,7 +18,7 @@ from graphaspect.cli.options import (
 )
 from graphaspect.cli.output import print_rows, progress_bar, rows_table, say
 from graphaspect.cli.ranking_table import ranking_table
-from graphaspect.errors import UsageError
+from graphaspect.errors import GraphAspectError, UsageError
 from graphaspect.summaries import FileSummary
 
 commands = typer.Typer()
@@ -81,12 +81,17 @@ def ingest(
         return
     for note in summary.notes + ["The store had changed enough to refit its models."] * summary.refitted:
         say(note, "yellow")
-    print_rows(opened.rank(), format, lambda rows: ranking_table(rows[:ITEMS_SHOWN], total=len(rows)))
+    try:
+        ranking = opened.rank()
+    except GraphAspectError as error:  # another writer may have been waiting for its turn
+        say(f"The reviews are stored, but the items can't be shown. {error}", "yellow")
+        return
+    print_rows(ranking, format, lambda rows: ranking_table(rows[:ITEMS_SHOWN], total=len(rows)))
 
 
 @commands.command()
 def refit(threads: ThreadsOption = None, scheduler: SchedulerOption = None, store: StoreOption = DEFAULT_STORE) -> None:
-    """Fit every model again on all the stored reviews."""
+    """Fit every model again on all the stored reviews, and rewrite the file without what was deleted."""
     with progress_bar() as progress:
         graphaspect.open(store, progress=progress).refit(threads=threads, scheduler=scheduler)
     say("Refitted every model.")
