@@ -61,11 +61,13 @@ def coverage(db: duckdb.DuckDBPyConnection, folder: Path) -> None:
         SELECT 'r' || md5(concat_ws(' ', item, size, copy, draw)) AS id, concat_ws(' ', item, size, copy) AS item,
                text, rating, {RATINGS}
         FROM (
-            SELECT item, size, copy, draw, ('0x' || md5(concat_ws(' ', item, size, copy, draw))[:8])::BIGINT % reviews AS place
+            SELECT item, size, copy, draw,
+                   ('0x' || md5(concat_ws(' ', item, size, copy, draw))[:8])::BIGINT % reviews AS place
             FROM truth, unnest({list(SIZES)}) AS sizes(size), range(3) AS copies(copy), range(200) AS draws(draw)
             WHERE reviews >= 80 AND draw < size AND (copy = 0 OR size < 200)
         )
-        JOIN (SELECT *, row_number() OVER (PARTITION BY item ORDER BY id) - 1 AS place FROM judged) USING (item, place)""")
+        JOIN (SELECT *, row_number() OVER (PARTITION BY item ORDER BY id) - 1 AS place FROM judged)
+        USING (item, place)""")
     truth = {item: dict(zip(ASPECTS, means, strict=True)) for item, _, means in db.sql("FROM truth").fetchall()}
     print(f"{'coverage (half width)':32}", *(f"{size:>8} reviews" for size in SIZES))
     for case, (of_others, of_judged) in CASES.items():

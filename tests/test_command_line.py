@@ -49,7 +49,8 @@ def test_users_text_stays_text(cli, store):
 
 
 def test_any_sql_value_becomes_valid_json(cli, hotels):
-    query = "SELECT 'nan'::DOUBLE n, 1.5 d, DATE '2025-01-02' t, MAP {1: [2]} m, 1 a, 2 a, '2025-01-01 10:00Z'::TIMESTAMPTZ z"
+    query = """SELECT 'nan'::DOUBLE n, 1.5 d, DATE '2025-01-02' t, MAP {1: [2]} m, 1 a, 2 a,
+                      '2025-01-01 10:00Z'::TIMESTAMPTZ z"""
     assert json.loads(cli("sql", query, "--format", "json").out, parse_constant=pytest.fail) == [
         {"n": None, "d": 1.5, "t": "2025-01-02", "m": {"1": [2]}, "a": 1, "a_1": 2, "z": "2025-01-01T10:00:00"}
     ]

@@ -33,7 +33,8 @@ def test_different_priorities_give_different_winners(hotels, aspect, winner):
 
 def test_adjusted_stars_weigh_each_review_by_its_divergence_from_the_user(hotels):
     user = {"room": 0.75, "value": 0.25}
-    query = "SELECT item_id, r.stars, map(list(aspect), list(weight)) FROM review_aspects JOIN reviews r USING (review_id) GROUP BY review_id, 1, 2"
+    query = """SELECT item_id, r.stars, map(list(aspect), list(weight))
+               FROM review_aspects JOIN reviews r USING (review_id) GROUP BY review_id, 1, 2"""
     votes = {}
     for item, stars, weights in hotels.sql(query):
         divergence = sum(
@@ -118,7 +119,8 @@ def test_older_duckdb_clients_read_every_table_and_the_macro(hotels):
     hotels.ingest([{"item": "The Ropeworks", "text": "A fine room.", "rating": 4}])
     program = """import duckdb
 store = duckdb.connect('reviews.duckdb', read_only=True)
-print(duckdb.__version__, sum(len(store.sql('FROM ' + name).fetchall()) for name, in store.sql('SHOW TABLES').fetchall()))
+names = store.sql('SHOW TABLES').fetchall()
+print(duckdb.__version__, sum(len(store.sql('FROM ' + name).fetchall()) for name, in names))
 print(store.sql("SELECT max(score) FROM adjusted_ratings(MAP {'room': 1}, since := '2025-01-01')").fetchall()[0][0])"""
     rows = sum(len(hotels.sql(f"FROM {name}")) for (name,) in hotels.sql("SHOW TABLES"))
     clients = list(Path(os.environ["GRAPHASPECT_OLD_CLIENTS"]).iterdir())

@@ -134,7 +134,8 @@ def test_an_authors_habit_carries_over_to_their_unrated_review(store):
         for n in range(12)
     ]
     store.ingest(habit, aspects=ASPECTS)
-    query = "SELECT author, a.stars FROM review_aspects a JOIN reviews USING (review_id) WHERE item_id = 'i0' AND aspect = 'room'"
+    query = """SELECT author, a.stars FROM review_aspects a JOIN reviews USING (review_id)
+               WHERE item_id = 'i0' AND aspect = 'room'"""
     found = dict(store.sql(query).tuples)
     assert found["mild"] > found["harsh"] + 0.5
 

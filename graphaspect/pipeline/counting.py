@@ -41,11 +41,17 @@ def count_shard(shard: Columns, analyser: Analyser) -> Counts:
             "stop": text.sentence_stops,
         },
         {
+            "key": text.spelling_keys,
             "word": np.array(text.spellings, object),
             "stem": np.array(text.stems, object),
             "count": np.bincount(text.tokens),
         },
-        {"key": terms.keys, "term": terms.names, "sentences": np.diff(held.indptr), "matches": np.diff(matched.indptr)},
+        {
+            "key": terms.keys,
+            "term": analyser.seeds.names_of(terms, text),
+            "sentences": np.diff(held.indptr),
+            "matches": np.diff(matched.indptr),
+        },
         count_links(held),
     )
 
@@ -53,7 +59,7 @@ def count_shard(shard: Columns, analyser: Analyser) -> Counts:
 def count(job: Job, analyser: Analyser, shards: Shards, *, sign: int = 1, afresh: bool = False) -> csr_array:
     """Add the shards' counts to the store's, or with a negative sign take them out. Returns their links."""
     database, total = job.database, LinkSum()
-    words, terms = Tally(("word", "stem"), ("count",)), Tally(("key", "term"), ("sentences", "matches"))
+    words, terms = Tally(("word", "stem"), ("count",)), Tally(("term",), ("sentences", "matches"))
     if afresh:
         graph.clear(database)
     for counts in job.over("Linking words", count_shard, shards, analyser):
@@ -61,7 +67,7 @@ def count(job: Job, analyser: Analyser, shards: Shards, *, sign: int = 1, afresh
         total.add(counts.links, terms.add(counts.terms))
         if sign > 0:
             database.insert("_internal.sentences", counts.sentences)
-    ids = graph.add_counts(database, words.columns(sign), terms.columns(sign))
+    ids = graph.add_counts(database, words.columns(sign), terms.columns(sign) | {"key": terms.index.keys})
     links = total.total(len(ids))
     for start in range(0, links.nnz, WRITTEN_AT_ONCE):
         some = slice(start, start + WRITTEN_AT_ONCE)

@@ -2,33 +2,33 @@
 
 import numpy as np
 
-from graphaspect.text.keys import Ints
+from graphaspect.text.keys import Ints, KeyIndex
 from graphaspect.types import Columns
 
 
 class Tally:
-    """Rows are told apart by their first label, and numbered in order of first appearance."""
+    """Rows are told apart by their column `key`, and numbered in order of first appearance."""
 
     def __init__(self, labels: tuple[str, ...], counts: tuple[str, ...]) -> None:
-        self._numbers: dict[object, int] = {}
+        self.index = KeyIndex(np.zeros(0, np.int64))
         self._labels: dict[str, list[object]] = {name: [] for name in labels}
         self._counts = {name: np.zeros(0, np.int64) for name in counts}
 
     def add(self, rows: Columns) -> Ints:
         """Returns each row's number."""
-        known, before = self._numbers, len(self._numbers)
-        names = rows[next(iter(self._labels))].tolist()
-        numbers = np.array([known.setdefault(name, len(known)) for name in names], np.int32)
+        before = len(self.index.keys)
+        numbers = self.index.add(rows["key"])
+        known = len(self.index.keys)
         later = np.flatnonzero(numbers >= before)
         firsts = later[np.unique(numbers[later], return_index=True)[1]]
         for name, labels in self._labels.items():
             labels += rows[name][firsts].tolist()
         for name, totals in self._counts.items():
-            if len(totals) < len(known):
-                totals = self._counts[name] = np.pad(totals, (0, len(known)))
+            if len(totals) < known:
+                totals = self._counts[name] = np.pad(totals, (0, known))
             np.add.at(totals, numbers, rows[name].astype(np.int64))
         return numbers
 
     def columns(self, sign: int) -> Columns:
-        labels = {name: np.array(found, np.int64 if name == "key" else object) for name, found in self._labels.items()}
-        return labels | {name: sign * totals[: len(self._numbers)] for name, totals in self._counts.items()}
+        labels = {name: np.array(found, object) for name, found in self._labels.items()}
+        return labels | {name: sign * totals[: len(self.index.keys)] for name, totals in self._counts.items()}

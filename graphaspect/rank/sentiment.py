@@ -12,7 +12,7 @@ PRO, CON = 2.0, -2.5  # the valence of merely standing among the pros or the con
 
 
 def blend(valences: Floats, learned: Floats, has_lexicon: bool) -> tuple[Floats, Floats]:
-    """Each token's value, and how strong an opinion it is. Weights from few ratings are small: the lexicon then leads."""
+    """Each token's value, and how strong an opinion it is. Few ratings give small weights, so the lexicon leads."""
     if not has_lexicon:
         values = np.float32(LEARNED_ALONE) * learned
         return values, np.maximum(np.abs(values) - np.float32(NOISE), 0)

@@ -35,8 +35,6 @@ def slot_of(key: int, slots: Ints, keys: Keys) -> int:
 @kernel()
 def _intern(keys: Keys, slots: Ints, distinct: Keys, indices: Ints, start: int, count: int) -> tuple[int, int]:
     """Number keys from `start` on, until they run out or the table is half full."""
-    for index in range(count):
-        slots[slot_of(distinct[index], slots, distinct)] = index
     for position in range(start, len(keys)):
         slot = slot_of(keys[position], slots, distinct)
         if slots[slot] < 0:
@@ -59,17 +57,23 @@ class KeyIndex:
     """The distinct ones among some keys, numbered in order of first appearance."""
 
     def __init__(self, keys: Keys) -> None:
-        keys = np.require(keys, np.int64, "CW")
-        distinct = np.empty(len(keys), np.int64)
-        self.indices = np.empty(len(keys), np.int32)
-        self.slots = np.full(16, -1, np.int32)
-        size = 1 << max(4, (len(keys) // 8).bit_length())
-        done = count = 0
+        self.keys: Keys = np.zeros(0, np.int64)
+        self._make_room(1 << max(4, (len(keys) // 8).bit_length()))
+        self.indices = self.add(keys)
+
+    def add(self, keys: Keys) -> Ints:
+        """Each key's number, which is new for those that had none."""
+        keys, indices, done = np.require(keys, np.int64, "CW"), np.empty(len(keys), np.int32), 0
         while done < len(keys):
-            self.slots = np.full(size, -1, np.int32)
-            done, count = _intern(keys, self.slots, distinct, self.indices, done, count)
-            size *= 4
-        self.keys = distinct[:count].copy()
+            done, count = _intern(keys, self.slots, self._room, indices, done, len(self.keys))
+            self.keys = self._room[:count]
+            if done < len(keys):
+                self._make_room(4 * len(self.slots))
+        return indices
+
+    def _make_room(self, size: int) -> None:
+        self.slots, self._room = np.full(size, -1, np.int32), np.empty(size // 2, np.int64)
+        _intern(self.keys, self.slots, self._room, np.empty(len(self.keys), np.int32), 0, 0)
 
     def find(self, wanted: Keys) -> Ints:
         """Each wanted key's number, or -1."""

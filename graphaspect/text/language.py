@@ -1,32 +1,27 @@
 """What a language says about each word: its stem, and whether it is a stop word, a negation or a contrast."""
 
-import struct
 import threading
 import tomllib
 import unicodedata
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
 
+import numpy as np
 import stop_words
 
 from graphaspect.errors import UsageError
-from graphaspect.text.keys import key_of
+from graphaspect.text.keys import Ints, KeyIndex, Keys, key_of
+from graphaspect.text.scanner import Distinct
 
 STOP, NEGATION, CONTRAST = 1, 2, 4
 LONGEST_STEMMED_WORD = 50
-RECORD = [("spelling_key", "<i8"), ("stem_key", "<i8"), ("flags", "<i8")]
 _APOSTROPHES = str.maketrans("’`´", "'''")
 
 
-class Word(NamedTuple):
-    spelling: str
-    stem: str
-    record: bytes  # laid out as RECORD, so that a shard's words become one array with a single join
-
-
 class Language:
+    """It remembers every word that it has met, so each is stemmed once in a process."""
+
     def __init__(self, code: str) -> None:
         known = tomllib.loads(files("graphaspect.text").joinpath("languages.toml").read_text("utf-8"))
         if code not in known:
@@ -38,28 +33,38 @@ class Language:
         self._flags |= dict.fromkeys(rules.get("negations", "").split(), STOP | NEGATION)
         self._flags |= dict.fromkeys(rules.get("contrasts", "").split(), STOP | CONTRAST)
         self._stem = _stemmer(rules["name"])
-        self._words: dict[str, Word] = {}
-        self._lock = threading.Lock()
+        self._lock, self._index = threading.Lock(), KeyIndex(np.zeros(0, np.int64))
+        self._facts = np.zeros((0, 3), np.int64)
+        self.spellings: list[str] = []
+        self.stems: list[str] = []
 
-    def describe(self, spellings: list[str]) -> list[Word]:
-        """Each distinct word is stemmed once in a process."""
-        words = self._words
-        with self._lock:  # Snowball stemmers keep state between their steps
-            return [words.get(spelling) or self._learn(spelling) for spelling in map(str.lower, spellings)]
+    def describe(self, words: Distinct) -> tuple[Ints, Keys]:
+        """The words' places in `spellings` and `stems`, and rows of their spelling keys, stem keys and flags."""
+        with self._lock:
+            new = np.flatnonzero(self._index.find(words.keys) < 0)
+            if len(new):
+                self._learn(words.keys[new], [_normalised(written) for written in words.written(new)])
+            places = self._index.find(words.keys)
+            return places, np.ascontiguousarray(self._facts[places].T)
 
-    def _learn(self, written: str) -> Word:
-        spelling = written if written.isascii() and "`" not in written else _normalised(written)
-        flags = self._flags.get(spelling, 0)
-        if not any(map(str.isalpha, spelling)) or len(spelling) > LONGEST_STEMMED_WORD:
-            stem, flags = spelling, STOP
-        else:
-            stem = self._stem(spelling.removesuffix("'s"))
-        word = self._words[written] = Word(spelling, stem, struct.pack("<qqq", key_of(spelling), key_of(stem), flags))
-        return word
+    def _learn(self, keys: Keys, spellings: list[str]) -> None:
+        stems, facts = [], []
+        for spelling in spellings:
+            is_word = len(spelling) <= LONGEST_STEMMED_WORD and any(map(str.isalpha, spelling))
+            stems.append(self._stem(spelling.removesuffix("'s")) if is_word else spelling)
+            facts.append((key_of(spelling), key_of(stems[-1]), self._flags.get(spelling, 0) if is_word else STOP))
+        known, total = len(self._index.keys), len(self._index.keys) + len(keys)
+        if total > len(self._facts):
+            self._facts = np.pad(self._facts, ((0, total), (0, 0)))
+        self._facts[known:total], self.spellings[known:], self.stems[known:] = facts, spellings, stems
+        self._index.add(keys)
 
 
-def _normalised(spelling: str) -> str:
-    return unicodedata.normalize("NFC", spelling).translate(_APOSTROPHES)
+def _normalised(written: str) -> str:
+    """As the scanner folds it: İ is i, with no extra dot."""
+    if written.isascii():
+        return written.lower().replace("`", "'")
+    return unicodedata.normalize("NFC", written.replace("İ", "i").lower()).translate(_APOSTROPHES)
 
 
 def _stemmer(name: str) -> Callable[[str], str]:

@@ -2,33 +2,37 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from graphaspect.text.keys import Keys
-from graphaspect.text.language import RECORD, language_of
+from graphaspect.text.keys import Ints, Keys
+from graphaspect.text.language import Language, language_of
 from graphaspect.text.scanner import Bytes, Scan, scan
 
 
 @dataclass(frozen=True)
 class Parsed(Scan):
-    """A scan, plus columns parallel to `spellings`: look a token up as `stem_keys[tokens]`."""
+    """A scan, plus a column for each fact about its distinct tokens: look one up as `stem_keys[tokens]`."""
 
-    stems: list[str]
     spelling_keys: Keys
     stem_keys: Keys
     flags: Bytes  # STOP, NEGATION and CONTRAST
+    _language: Language
+    _places: Ints
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """In lower case."""
+        return list(map(self._language.spellings.__getitem__, self._places.tolist()))
+
+    @cached_property
+    def stems(self) -> list[str]:
+        return list(map(self._language.stems.__getitem__, self._places.tolist()))
 
 
 def parse(documents: Sequence[str], language: str = "en", *, punkt: bool = False) -> Parsed:
     rules = language_of(language)
-    scanned = scan(documents, punkt=punkt, elision=rules.elision)
-    words = rules.describe(scanned.spellings)
-    records = np.frombuffer(b"".join([word.record for word in words]), RECORD)
-    return Parsed(
-        **vars(scanned) | {"spellings": [word.spelling for word in words]},
-        stems=[word.stem for word in words],
-        spelling_keys=records["spelling_key"].copy(),
-        stem_keys=records["stem_key"].copy(),
-        flags=records["flags"].astype(np.uint8),
-    )
+    scanned, distinct = scan(documents, punkt=punkt, elision=rules.elision)
+    places, (spelling_keys, stem_keys, flags) = rules.describe(distinct)
+    return Parsed(*vars(scanned).values(), spelling_keys, stem_keys, flags.astype(np.uint8), rules, places)

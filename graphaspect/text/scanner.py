@@ -47,8 +47,7 @@ _MULTIPLIER = 0x100000001B3
 class Scan:
     """Every token of some documents. Offsets count characters from the start of the token's own document."""
 
-    spellings: list[str]  # the distinct tokens; in lower case once they have been through `Language.describe`
-    tokens: Ints  # indices into `spellings`
+    tokens: Ints  # each one's number among the distinct tokens
     starts: Ints
     stops: Ints
     marks: Bytes
@@ -68,7 +67,21 @@ class Scan:
         return np.arange(len(self.sentence_starts), dtype=np.int32) - self.review_bounds[self.sentence_reviews]
 
 
-def scan(documents: Sequence[str], *, punkt: bool = False, elision: bool = False) -> Scan:
+@dataclass(frozen=True)
+class Distinct:
+    """A scan's distinct tokens. Most are known by their key from earlier scans, and never become strings again."""
+
+    keys: Keys
+    text: str
+    starts: Keys
+    stops: Keys
+
+    def written(self, chosen: NDArray[np.intp]) -> list[str]:
+        spans = zip(self.starts[chosen].tolist(), self.stops[chosen].tolist(), strict=True)
+        return [self.text[start:stop] for start, stop in spans]
+
+
+def scan(documents: Sequence[str], *, punkt: bool = False, elision: bool = False) -> tuple[Scan, Distinct]:
     """Split documents. `punkt` leaves sentence ends to NLTK; `elision` splits words at apostrophes (l'hôtel)."""
     joined = "\n".join([*documents, ""])
     codes = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32)
@@ -92,18 +105,9 @@ def scan(documents: Sequence[str], *, punkt: bool = False, elision: bool = False
     words = KeyIndex(keys[:count])
     firsts = np.searchsorted(np.maximum.accumulate(words.indices), np.arange(len(words.keys), dtype=np.int32))
     bases = np.append(0, ends)[np.searchsorted(sentence_bounds[review_bounds], firsts, "right") - 1]
-    first_spans = zip((bases + starts[firsts]).tolist(), (bases + stops[firsts]).tolist(), strict=True)
-    return Scan(
-        [joined[start:stop] for start, stop in first_spans],
-        words.indices,
-        starts,
-        stops,
-        marks[:count].copy(),
-        sentence_bounds,
-        sentence_starts,
-        sentence_stops,
-        review_bounds,
-    )
+    marks = marks[:count].copy()
+    found = Scan(words.indices, starts, stops, marks, sentence_bounds, sentence_starts, sentence_stops, review_bounds)
+    return found, Distinct(words.keys, joined, bases + starts[firsts], bases + stops[firsts])
 
 
 def _kind(character: str) -> int:

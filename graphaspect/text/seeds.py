@@ -16,8 +16,8 @@ from graphaspect.text.phrases import NO_MATCH, Phrases
 class Terms:
     """A shard's nodes of the word graph: the stems that are no stop words, and the seeds, by key."""
 
-    names: NDArray[np.object_]
     keys: Keys
+    origins: NDArray[np.intp]  # where each term's name is, among the text's stems followed by the seeds' terms
     of_tokens: Ints  # each token's stem, or -1 for a stop word
     matches: Ints  # each token's seed entry, as `Phrases.match` gives it
     of_matches: Ints  # each token's seed, or -1
@@ -56,16 +56,17 @@ class Seeds:
     def terms_in(self, text: Parsed) -> Terms:
         used = self.aspects.any(axis=1)
         kept = (text.flags & STOP == 0) | np.isin(text.stem_keys, self.keys[used])  # a seed is never a stop word
-        keys, indices = np.unique(np.concatenate([text.stem_keys[kept], self.keys[used]]), return_inverse=True)
-        names = np.empty(len(keys), object)
-        names[indices] = np.concatenate([np.array(text.stems, object)[kept], np.array(self.terms, object)[used]])
+        candidates, chosen = np.concatenate([text.stem_keys, self.keys]), np.flatnonzero(np.append(kept, used))
+        keys, firsts, indices = np.unique(candidates[chosen], return_index=True, return_inverse=True)
         of_words, of_entries = np.full(len(kept), -1, np.int32), np.full(len(used), -1, np.int32)
         of_words[kept], of_entries[used] = np.split(indices, [np.count_nonzero(kept)])
         matches = self.phrases.match(text)
         # The two negative kinds of match index the padding.
-        return Terms(
-            names, keys, of_words[text.tokens], matches, np.pad(of_entries, (0, 2), constant_values=-1)[matches]
-        )
+        of_matches = np.pad(of_entries, (0, 2), constant_values=-1)[matches]
+        return Terms(keys, chosen[firsts], of_words[text.tokens], matches, of_matches)
+
+    def names_of(self, terms: Terms, text: Parsed) -> NDArray[np.object_]:
+        return np.array(text.stems + self.terms, object)[terms.origins]
 
     def membership(self, keys: Keys) -> NDArray[np.bool_]:
         """For each term and aspect, whether the one is a seed of the other."""
