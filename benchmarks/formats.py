@@ -1,13 +1,11 @@
 """Times `graphaspect ingest` of the same hotel reviews as Parquet, CSV and JSON Lines, each as a whole process."""
 
 import argparse
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import duckdb
+from timing import ingest_anew
 
 FORMATS = {"parquet": "parquet", "csv": "csv", "jsonl": "json"}
 TARGET = 1.25  # times Parquet's time
@@ -19,14 +17,7 @@ def write(reviews: duckdb.DuckDBPyRelation, file: Path) -> Path:
 
 
 def ingest(file: Path) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        program = Path(sys.executable).with_name("graphaspect")
-        command = [program, "ingest", file, "--preset", "hotels", "--store", Path(folder, "reviews.duckdb")]
-        start = time.perf_counter()
-        done = subprocess.run(command, capture_output=True, text=True)
-        if done.returncode:
-            sys.exit(done.stderr)
-        return time.perf_counter() - start
+    return ingest_anew(file.with_name("reviews.duckdb"), file, "--preset", "hotels").seconds
 
 
 def main() -> None:
