@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate
 from typing import Any
 
@@ -12,7 +13,7 @@ from graphaspect.store.database import Database
 
 MOST_BYTES = 14_500_000
 LONGEST_NAME = 200
-RANKING_SHARE = 0.6  # of the room, at most; the rest is for trends and quotes
+MOST_RANKING_BYTES = 6_000_000  # Plotly takes about 5 MB, and the rest is for trends and quotes
 MANY_CELLS = 3000  # items x aspects
 MOST_DETAILED_CELLS = 20_000  # more would never fit, so they aren't worked out
 
@@ -23,21 +24,23 @@ def gather(database: Database, priorities: dict[str, float] | None, title: str |
         raise GraphAspectError("This store has no reviews to report on. Run `graphaspect ingest FILE` first.")
     priorities = dict.fromkeys(names, 1.0) if priorities is None else priorities
     items = _items(database, priorities)
+    kept, used = _fitting(_by_prominence(items), MOST_RANKING_BYTES)
+    wanted = [item["id"] for item in kept[: MOST_DETAILED_CELLS // len(names)]]
+    quotes = 3 if len(wanted) == 1 else 2 if len(wanted) * len(names) <= MANY_CELLS else 1  # of praise, and of faults
     data = {
         "title": (title or "").strip() or _title(items),
         "summary": summary,
         "aspects": names,
         "priorities": [sum(n for asked, n in priorities.items() if asked.strip().lower() == name) for name in names],
-        "words": words.laid_out(database, names),
         "topics": models.topics(database),
         "errors": models.errors(database),
     }
-    room = MOST_BYTES - len(page.render(data))
-    kept, used = _fitting(_by_prominence(items), int(room * RANKING_SHARE))
-    wanted = [item["id"] for item in kept[: MOST_DETAILED_CELLS // len(names)]]
-    quotes = 3 if len(wanted) == 1 else 2 if len(wanted) * len(names) <= MANY_CELLS else 1  # of praise, and of faults
-    found = details.of_items(database, wanted, names, quotes, everything=len(wanted) == summary["items"])
-    detailed, _ = _fitting(found, room - used)
+    with ThreadPoolExecutor(1) as aside:  # Python's part of the work, while DuckDB looks for quotes
+        graph = aside.submit(words.laid_out, insights.word_graph(database, words.WORDS, words.LINKS), names)
+        bare_page = aside.submit(lambda: page.render(data | {"words": graph.result()}))
+        found = details.of_items(database, wanted, names, quotes, aside, everything=len(wanted) == summary["items"])
+    data["words"] = graph.result()
+    detailed, _ = _fitting(found, MOST_BYTES - len(bare_page.result()) - used)
     for item, detail in zip(kept, detailed, strict=False):
         item["detail"] = detail
     ids = {item["id"] for item in kept}

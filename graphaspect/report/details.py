@@ -1,6 +1,6 @@
 """Each item's trends, changes, costs, phrases and quotes. Rows are lists, which take half the room of objects:
 
-    trends[aspect]   [period, mentions, stars, low, high]; `period` is a place in `periods`
+    trends[aspect]   [period, mentions, ratings, stars, low, high]; `period` is a place in `periods`
     changes          [aspect, since, before, lately, reviews lately]
     costs            [aspect, cost, reviews that fault it]
     praise[aspect], fault[aspect]   phrases as [phrase, reviews], and quotes as [quote, date]
@@ -8,20 +8,23 @@
 Aspects go by number, and the number after the last stands for the overall stars.
 """
 
+from concurrent.futures import Executor
 from typing import Any
 
+from graphaspect.rows import Rows
 from graphaspect.store import insights
 from graphaspect.store.database import Database
 
 SIDES = ("praise", "fault")
+Details = dict[str, dict[str, Any]]
 
 
 def of_items(
-    database: Database, ids: list[str], aspects: list[str], quotes: int, *, everything: bool
+    database: Database, ids: list[str], aspects: list[str], quotes: int, aside: Executor, *, everything: bool
 ) -> list[dict[str, Any]]:
     """`everything` says that these are all the store's items, which spares the queries a filter."""
     numbers = {aspect: number for number, aspect in enumerate([*aspects, None])}
-    found: dict[str, dict[str, Any]] = {
+    found: Details = {
         item_id: {
             "trends": [[] for _ in numbers],
             "changes": [],
@@ -31,15 +34,7 @@ def of_items(
         for item_id in ids
     }
     chosen = None if everything else ids
-
-    for row in insights.trend(database, chosen).dicts():
-        detail = found[row["item_id"]]
-        detail["unit"] = row["unit"]
-        periods, period = detail.setdefault("periods", []), row["period"].isoformat()
-        if period not in periods:
-            periods.append(period)
-        stars = [round(row[name], 2) for name in ("stars", "low", "high")]
-        detail["trends"][numbers[row["aspect"]]].append([periods.index(period), row["mentions"], *stars])
+    trends = aside.submit(_add_trends, found, numbers, insights.trend(database, chosen))
     for row in insights.changes(database, chosen).dicts():
         change = [numbers[row["aspect"]], row["since"].isoformat(), round(row["before"], 3), round(row["lately"], 3)]
         found[row["item_id"]]["changes"].append([*change, row["reviews_lately"]])
@@ -52,4 +47,17 @@ def of_items(
     for row in voices.quotes.dicts():
         quote = [row["quote"], row["date"] and row["date"].isoformat()]
         found[row["item_id"]][row["side"]][numbers[row["aspect"]]]["quotes"].append(quote)
+    trends.result()
     return list(found.values())
+
+
+def _add_trends(found: Details, numbers: dict[str | None, int], trend: Rows) -> None:
+    for row in trend.dicts():
+        detail = found[row["item_id"]]
+        detail["unit"] = row["unit"]
+        periods, period = detail.setdefault("periods", []), row["period"].isoformat()
+        if period not in periods:
+            periods.append(period)
+        stars = round(row["stars"], 2), round(row["low"], 2), round(row["high"], 2)
+        point = (periods.index(period), row["mentions"], row["ratings"], *stars)
+        detail["trends"][numbers[row["aspect"]]].append(point)

@@ -3,19 +3,18 @@
 import math
 from typing import Any
 
-import networkx as nx
-
-from graphaspect.store import insights
-from graphaspect.store.database import Database
+from graphaspect.store.insights import WordGraph
 
 WORDS, LINKS = 112, 2
 SPREAD = 2.1  # few words keep further apart
 HUB_PULL = 2.0  # beside links, whose strength is at most 1
 
 
-def laid_out(database: Database, aspects: list[str]) -> dict[str, Any]:
+def laid_out(word_graph: WordGraph, aspects: list[str]) -> dict[str, Any]:
     """Each aspect's words are tied to an unseen hub, which keeps them together however few links they have."""
-    words, links = insights.word_graph(database, WORDS, LINKS)
+    import networkx as nx
+
+    words, links = word_graph
     numbers = {word.word: number for number, word in enumerate(words)}
     pairs = [[numbers[link.word_a], numbers[link.word_b]] for link in links]
     present = list(dict.fromkeys(word.aspect for word in words))

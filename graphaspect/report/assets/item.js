@@ -46,6 +46,9 @@ function costsFinding({ detail, reviews }) {
     element("div", { class: "costs" }, bars), !slight && detail.fault[aspect].quotes.slice(0, 1).map(quote));
 }
 
+const marks = (size, hollow) =>
+  ({ size, color: hollow.map((empty) => (empty ? "#fff" : ACCENT)), line: { color: ACCENT, width: size / 6 } });
+
 // The middle half of the other items on each aspect.
 function othersRange(item, aspect) {
   const stars = report.items.filter((other) => other !== item).map((other) => other.stars[aspect]).sort((a, b) => a - b);
@@ -57,7 +60,7 @@ function starsChart(item) {
   const rows = report.aspects.map((_, aspect) => aspect);
   const own = {
     showlegend: false, x: item.stars, y: rows, mode: "markers",
-    marker: { size: 11, color: item.thin.map((thin) => (thin ? "#fff" : ACCENT)), line: { color: ACCENT, width: 2 } },
+    marker: marks(11, item.thin),
     error_x: {
       array: rows.map((row) => item.high[row] - item.stars[row]),
       arrayminus: rows.map((row) => item.stars[row] - item.low[row]),
@@ -86,8 +89,8 @@ function periodName(day, unit) {
 }
 
 function trendOf({ trends, periods, unit }, aspect) {
-  return trends[aspect].map(([period, mentions, stars, low, high]) =>
-    ({ day: periods[period], name: periodName(periods[period], unit), mentions, stars, low, high }));
+  return trends[aspect].map(([period, mentions, ratings, stars, low, high]) =>
+    ({ day: periods[period], name: periodName(periods[period], unit), mentions, ratings, stars, low, high }));
 }
 
 function trendChart(detail, aspect, height) {
@@ -99,11 +102,11 @@ function trendChart(detail, aspect, height) {
     `${name}: ${stars.toFixed(1)} stars (${span(low, high)}), ${counted(mentions, noun)}`);
   const line = {
     x, y: points.map(({ stars }) => stars), mode: "lines+markers", line: { color: ACCENT, width: 2 }, cliponaxis: false,
-    marker: { size: 6, color: points.map(({ mentions }) => (mentions ? ACCENT : "#fff")), line: { color: ACCENT, width: 1 } },
+    marker: marks(6, points.map(({ mentions, ratings }) => mentions + ratings === 0)),
     hoverinfo: "text", hovertext: texts.map((text) => text.replace(": ", "<br>").replace(", ", "<br>")),
   };
   // All of an item's trends share a scale.
-  const lowest = Math.max(1, Math.floor(Math.min(3.5, ...detail.trends.flat().map(([, , stars]) => stars)) - 0.5));
+  const lowest = Math.max(1, Math.floor(Math.min(3.5, ...detail.trends.flat().map(([, , , stars]) => stars)) - 0.5));
   return chart(`${subject(aspect)} by ${detail.unit}. ${texts.join("; ")}.`, (width) => {
     const overhang = 3 * points[0].name.length + 4, labelled = [];
     const gap = (duration * (2 * overhang + 16)) / (width - 2 * overhang);

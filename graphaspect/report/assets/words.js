@@ -54,7 +54,7 @@ function wordFigure(width) {
     const along = (coordinate) => chosen.flatMap((ends) => [...ends.map(coordinate), null]);
     return { x: along(x), y: along(y), mode: "lines", line: { color, width: 1 }, hoverinfo: "skip" };
   };
-  const marks = {
+  const nodes = {
     x: words.map(x), y: words.map(y), mode: "markers+text", cliponaxis: false,
     text: words.map(({ label, seed }) => (seed ? literal(label) : `<i>${literal(label)}</i>`)),
     textposition: "bottom center", textfont: { color: INK, size: 13 },
@@ -64,7 +64,7 @@ function wordFigure(width) {
       literal(`${word.word}: ${report.aspects[word.aspect]}, in ${counted(word.sentences, "sentence")}`)),
   };
   return {
-    traces: [lines(false, "#e3e6eb"), lines(true, "#b4bcc7"), marks], height, margin: { l: 0, r: 0, t: 0, b: 0 },
+    traces: [lines(false, "#e3e6eb"), lines(true, "#b4bcc7"), nodes], height, margin: { l: 0, r: 0, t: 0, b: 0 },
     xaxis: axis({ range: [0, width], visible: false }), yaxis: axis({ range: [height, 0], visible: false }),
   };
 }
