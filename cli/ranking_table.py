@@ -1,73 +1,110 @@
-"""The ranking as a table that fits the terminal."""
+"""The ranking as a table that fits the terminal. It is laid out here: rich's Table takes a second for 1,600 items."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Group
-from rich.text import Text
+from rich.segment import Segment, Segments
+from rich.style import Style
 
 from graphaspect import Rows
-from graphaspect.cli.output import MOST_TABLE_ROWS, console, new_table, plain
-from graphaspect.rows import Row
+from graphaspect.cli.output import console, plain, printable
 from graphaspect.store.ranking import COLUMNS, aspect_column
 
-NARROWEST_NAME, NARROWEST_ASPECT = 14, 4
+NARROWEST_NAME, COMFORTABLE_NAME, NARROWEST_ASPECT = 14, 30, 4
+BOLD, DIM, PREFERRED = Style(bold=True), Style(dim=True), Style(bold=True, underline=True)
+GOOD, POOR = Style(color="green"), Style(color="red")
+LEGEND = {"±": "places above its mean's", "n": "reviews", "adj": "adjusted stars", "?": "hardly mentioned"}
+
+
+@dataclass
+class Column:
+    heading: str
+    cells: list[str]
+    styles: list[Style | None] | None = None
+    heading_style: Style = BOLD
+
+    @property
+    def width(self) -> int:
+        return max(cell_len(self.heading), *map(len, self.cells))
+
+    def segments(self) -> list[Segment]:
+        width, styles = self.width, self.styles or [None] * len(self.cells)
+        heading = Segment(" " * (width - cell_len(self.heading)) + self.heading, self.heading_style)
+        return [heading, *(Segment(cell.rjust(width), style) for cell, style in zip(self.cells, styles, strict=True))]
 
 
 def ranking_table(rows: Rows, preferred: Collection[str] = (), total: int | None = None) -> Group:
     """Aspects that don't fit are left out, the preferred ones last of all. `total` is the number before any cut."""
-    shown = list(rows[:MOST_TABLE_ROWS])
-    fixed = {
-        "#": [Text(str(row.place)) for row in shown],
-        "±": [Text(f"{row.moved:+}" if row.moved else "", "dim") for row in shown],
-        "n": [Text(str(row.reviews)) for row in shown],
-        "mean": [_number(row.mean_stars) for row in shown],
-        "adj": [_number(row.adjusted_stars) for row in shown],
-        "score": [_number(row.score, "bold") for row in shown],
-    }
-    fixed = {heading: cells for heading, cells in fixed.items() if any(cells)}
-    names = [plain(" ".join(row.name.split())) for row in shown]
-    widths = {heading: max(len(heading), *map(len, cells)) for heading, cells in fixed.items()}
-    room = console().width - sum(width + 1 for width in widths.values())
-    longest = max((name.cell_len for name in names), default=4)
+    if not rows:
+        return Group(plain("No item has enough reviews for these options."))
+    values, screen = dict(zip(rows.columns, zip(*rows.tuples, strict=True), strict=True)), console()
+    places, figures = _fixed_columns(values)
+    names = [printable(" ".join(name.split())) for name in values["name"]]
+    room, longest = screen.width - sum(column.width + 1 for column in places + figures), max(4, *map(cell_len, names))
 
     wanted = {aspect_column(aspect.strip().lower()) for aspect in preferred}
     aspects = sorted(rows.columns[len(COLUMNS) :], key=lambda aspect: aspect not in wanted)
     fitting = aspects[: max(0, (room - min(longest, NARROWEST_NAME)) // (NARROWEST_ASPECT + 1))]
-    letters = max(NARROWEST_ASPECT, (room - min(longest, 30)) // max(len(fitting), 1) - 1)
-    headings = [plain(aspect[:letters], "underline" if aspect in wanted else "") for aspect in fitting]
+    letters = max(NARROWEST_ASPECT, (room - min(longest, COMFORTABLE_NAME)) // max(len(fitting), 1) - 1)
+    stars = [_aspect(values, aspect, letters, aspect in wanted) for aspect in fitting]
+    name_width = min(longest, max(4, room - sum(column.width + 1 for column in stars)))
+    items = [Segment("item".ljust(name_width), BOLD), *(Segment(_fitted(name, name_width)) for name in names)]
 
-    table = new_table()
-    name_width = max(4, room - sum(max(cell_len(heading.plain), NARROWEST_ASPECT) + 1 for heading in headings))
-    columns = list(fixed.items())
-    lead = sum(heading in ("#", "±") for heading in fixed)
-    for heading, _ in columns[:lead]:
-        table.add_column(heading, justify="right", no_wrap=True)
-    table.add_column("item", no_wrap=True, max_width=name_width)
-    for label in [*(heading for heading, _ in columns[lead:]), *headings]:
-        table.add_column(label, justify="right", no_wrap=True)
-    for place, row in enumerate(shown):
-        numbers = [cells[place] for _, cells in columns]
-        table.add_row(*numbers[:lead], names[place], *numbers[lead:], *(_stars(row, aspect) for aspect in fitting))
+    columns = [*(column.segments() for column in places), items, *(column.segments() for column in figures + stars)]
+    lines = [_joined(cells, screen.is_terminal) for cells in zip(*columns, strict=True)]
+    lines.insert(1, [Segment("─" * sum(segment.cell_length for segment in lines[0]) + "\n")])
 
-    notes = (
-        ["n: reviews"] + ["adj: adjusted stars"] * ("adj" in fixed) + ["±: places gained on the mean"] * ("±" in fixed)
-    )
-    notes += ["?: hardly mentioned"] * any(row.thin_aspects for row in shown)
-    lines = [". ".join(notes) + "."] if shown else ["No item has enough reviews for these options."]
+    signs = {column.heading for column in places + figures} | ({"?"} if any(values["thin_aspects"]) else set())
+    notes = ["  ".join(f"{sign} {meaning}" for sign, meaning in LEGEND.items() if sign in signs)]
     if left_out := aspects[len(fitting) :]:
-        lines.append(f"No room for {', '.join(left_out)}: widen the terminal, or use --format csv.")
-    if (total := total or len(rows)) > len(shown):
-        lines.append(f"The first {len(shown):,} of {total:,} items; `rank --format csv` prints all.")
-    return Group(*[table] * bool(shown), *(plain(line, "dim") for line in lines))
+        notes.append(f"No room for {', '.join(left_out)}: widen the terminal, or use --format csv.")
+    if total and total > len(rows):
+        notes.append(f"The first {len(rows):,} of {total:,} items; `rank` prints all.")
+    return Group(Segments(segment for line in lines for segment in line), *(plain(note, "dim") for note in notes))
 
 
-def _number(value: float | None, style: str = "") -> Text:
-    return Text("" if value is None else f"{value:.2f}", style)
+def _fixed_columns(values: dict[str, Any]) -> tuple[list[Column], list[Column]]:
+    """Those before the name and those after it, without any that is empty."""
+    count = len(values["place"])
+    places = [
+        Column("#", list(map(str, values["place"]))),
+        Column("±", [f"{moved:+}" if moved else "" for moved in values["moved"]], [DIM] * count),
+    ]
+    figures = [Column("n", list(map(str, values["reviews"])))] + [
+        Column(heading, ["" if value is None else f"{value:.2f}" for value in values[name]], [style] * count)
+        for heading, name, style in (
+            ("mean", "mean_stars", None),
+            ("adj", "adjusted_stars", None),
+            ("score", "score", BOLD),
+        )
+    ]
+    return [column for column in places if any(column.cells)], [column for column in figures if any(column.cells)]
 
 
-def _stars(row: Row, column: str) -> Text:
-    stars = row[column]
-    if column in map(aspect_column, row.thin_aspects):
-        return Text(f"?{stars:.1f}", "dim")
-    return Text(f"{stars:.1f}", "green" if stars >= 4.25 else "red" if stars < 3.25 else "")
+def _aspect(values: dict[str, Any], aspect: str, letters: int, is_preferred: bool) -> Column:
+    cells: list[str] = []
+    styles: list[Style | None] = []
+    for stars, thin in zip(values[aspect], values["thin_aspects"], strict=True):
+        is_thin = aspect in map(aspect_column, thin)
+        cells.append(f"{'?' * is_thin}{stars:.1f}")
+        styles.append(DIM if is_thin else GOOD if stars >= 4.25 else POOR if stars < 3.25 else None)
+    heading = set_cell_size(printable(" ".join(aspect.split())), letters).rstrip()
+    return Column(heading, cells, styles, PREFERRED if is_preferred else BOLD)
+
+
+def _fitted(name: str, width: int) -> str:
+    return set_cell_size(name, width) if cell_len(name) <= width else set_cell_size(name, width - 1) + "…"
+
+
+def _joined(cells: tuple[Segment, ...], styled: bool) -> list[Segment]:
+    """One line, in as few segments as its styles allow."""
+    line: list[Segment] = []
+    for text, style, _ in cells:
+        if line and (not styled or style is line[-1].style):
+            line[-1] = Segment(f"{line[-1].text} {text}", line[-1].style)
+        else:
+            line.append(Segment(" " * bool(line) + text, style))
+    return [*line, Segment.line()]
