@@ -93,8 +93,10 @@ def ingest(
 def refit(threads: ThreadsOption = None, scheduler: SchedulerOption = None, store: StoreOption = DEFAULT_STORE) -> None:
     """Fit every model again on all the stored reviews, and rewrite the file without what was deleted."""
     with progress_bar() as progress:
-        graphaspect.open(store, progress=progress).refit(threads=threads, scheduler=scheduler)
+        rewritten = graphaspect.open(store, progress=progress).refit(threads=threads, scheduler=scheduler)
     say("Refitted every model.")
+    if not rewritten:
+        say("Deleted text may linger in the file: only its owner can rewrite it, given room for a copy.", "yellow")
 
 
 @commands.command()

@@ -1,6 +1,7 @@
 """The commands that change which reviews a store holds."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from os.path import samestat
 from typing import Any
 
 from graphaspect.api.base import Commands
@@ -50,13 +51,18 @@ class WritingCommands(Commands):
             refitted, notes = (False, []) if dry_run else ingest.analyse(job, wanted, language)
         return IngestSummary(summaries, refitted, notes)
 
-    def refit(self, *, threads: int | None = None, scheduler: str | None = None) -> None:
-        """Fit every model again on all the stored reviews, and rewrite the file without what was deleted."""
+    def refit(self, *, threads: int | None = None, scheduler: str | None = None) -> bool:
+        """Fit every model again on all the stored reviews, and rewrite the file without what was deleted.
+
+        False if the file could not be rewritten, as for lack of room; the refit is stored all the same.
+        """
         with self._writing(threads, scheduler) as job:
             from graphaspect.pipeline.update import refit
 
             refit(job)
             drafts.request_compaction(job.database)
+            before = self.path.stat()
+        return not samestat(before, self.path.stat())
 
     def remove(
         self,

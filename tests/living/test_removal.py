@@ -1,6 +1,7 @@
 """Removing reviews, items and authors, and holding them out afterwards."""
 
 import shutil
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -68,8 +69,16 @@ def test_a_removed_review_is_in_no_table_and_stays_out_until_restored(secret, cl
 def test_refit_erases_removed_text_from_the_files_bytes(secret):
     assert b"libbertigibbet" in secret.path.read_bytes()
     secret.remove(author="Ms Wombat")
-    secret.refit()
+    assert secret.refit()
     assert b"libbertigibbet" not in secret.path.read_bytes()
+
+
+def test_refit_says_so_if_it_could_not_rewrite_the_file(secret, cli):
+    Path("reviews.duckdb.graphaspect-draft").mkdir()
+    secret.remove(author="Ms Wombat")
+    refit = cli("refit")
+    assert refit.code == 0 and "Deleted text may linger" in refit.err
+    assert secret.info()["changed_since_fit"] == 0
 
 
 def test_an_edit_leaves_nothing_of_the_earlier_words(secret):
