@@ -13,4 +13,4 @@ SELECT * EXCLUDE (text, pros, cons, whole)
        CASE WHEN NOT list_contains(getvariable('anonymous'), lower(author)) THEN author END AS person,
        CASE WHEN pros IS NOT NULL THEN coalesce(length(text) + 1, 0) END AS pros_start,
        CASE WHEN cons IS NOT NULL THEN coalesce(length(text) + 1, 0) + coalesce(length(pros) + 1, 0) END AS cons_start
-FROM (SELECT *, whole_text(text, pros, cons) AS whole FROM incoming);
+FROM (SELECT *, rowid AS place, whole_text(text, pros, cons) AS whole FROM incoming);

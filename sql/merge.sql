@@ -1,18 +1,24 @@
 -- Stores the rows that `outcomes` calls added or updated. The updated ones' earlier selves have already left.
 -- Variables: source, last_arrival, from_column, restore.
 
+-- A row for each of `incoming`, in its order, so that the text can stream past: a hash join would hold all of it, and
+-- once that spills to disk the reviews would no longer lie in order of arrival.
 CREATE OR REPLACE TEMP TABLE arriving AS
-SELECT row, review_id, getvariable('source') AS source, source_id, id_key IS NOT NULL AS id_identifies, author, date,
-       edited, title, rating, stars, aspect_ratings, extra, identified.item_id, text_key, text_size, pros_start, cons_start
-FROM (SELECT row FROM outcomes WHERE outcome = 'added') JOIN identified USING (row) JOIN fingerprints USING (row)
-UNION ALL
-SELECT revised.* EXCLUDE (says_otherwise, is_earlier), identified.item_id, text_key, text_size, pros_start, cons_start
-FROM revised JOIN identified USING (row) JOIN fingerprints USING (row) WHERE NOT is_earlier;
+WITH fields AS (
+    SELECT row, review_id, getvariable('source') AS source, source_id, id_key IS NOT NULL AS id_identifies,
+           author, date, edited, title, rating, stars, aspect_ratings, extra, identified.item_id
+    FROM (SELECT row FROM outcomes WHERE outcome = 'added') JOIN identified USING (row) JOIN fingerprints USING (row)
+    UNION ALL
+    SELECT revised.* EXCLUDE (says_otherwise, is_earlier), item_id FROM revised JOIN identified USING (row)
+    WHERE NOT is_earlier
+)
+SELECT getvariable('last_arrival') + 1 + row AS arrival, fields.* EXCLUDE (row), text_key, pros_start, cons_start,
+       coalesce(strlen(fields.title), 0) + text_size AS size
+FROM fingerprints LEFT JOIN fields USING (row) ORDER BY place;
 
 INSERT INTO _internal.reviews BY NAME
-SELECT getvariable('last_arrival') + 1 + row AS arrival, arriving.* EXCLUDE (row, text_size),
-       whole_text(text, pros, cons) AS text, coalesce(strlen(arriving.title), 0) + text_size AS size
-FROM incoming JOIN arriving USING (row);
+SELECT arriving.*, whole_text(text, pros, cons) AS text
+FROM incoming POSITIONAL JOIN arriving WHERE review_id IS NOT NULL;
 
 -- A restored review starts afresh: it may come back in an earlier version than it left in.
 DELETE FROM _internal.identities

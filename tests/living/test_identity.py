@@ -191,6 +191,13 @@ def test_several_files_in_one_call_are_as_one_after_the_other(store):
     assert texts(store) == sorted([review(1)["text"], "Edited.", review(3)["text"]])
 
 
+def test_each_text_stays_with_its_row_among_many_that_are_skipped_repeated_or_known(store):
+    rows = [review(number, **({"text": "", "rating": ""} if number % 7 == 0 else {})) for number in range(6000)]
+    add(store, *rows[::3])
+    assert add(store, *rows, *rows[:100]) == {"added": 3428, "unchanged": 1714, "repeated": 85}
+    assert not store.sql("FROM reviews WHERE text <> 'Room ' || source_id[2:] || ' was clean and quiet.'")
+
+
 def test_a_bad_file_among_several_stores_none_of_them(store):
     add(store, review(1))
     with pytest.raises(GraphAspectError, match=r"bad\.csv"):
