@@ -11,7 +11,7 @@ from graphaspect.cli.item_view import LONGEST_ASPECT, interval, labelled, lately
 from graphaspect.cli.output import console, new_table
 from graphaspect.rows import Row
 
-NARROWEST_ITEM = 15
+NARROWEST_ITEM, LONGEST_NAME = 15, 40
 
 
 def comparison_view(rows: Rows) -> Group:
@@ -35,9 +35,12 @@ def comparison_view(rows: Rows) -> Group:
 
 
 def _names(items: Sequence[Row]) -> dict[str, str]:
-    """With the id, where two have one name."""
-    names = [item.name for item in items]
-    return {item.item_id: item.name + f" ({item.item_id})" * (names.count(item.name) > 1) for item in items}
+    """Short enough to repeat, and with the id where two are then alike."""
+    names = [item.name if len(item.name) <= LONGEST_NAME else item.name[: LONGEST_NAME - 1] + "…" for item in items]
+    return {
+        item.item_id: name + f" ({item.item_id})" * (names.count(name) > 1)
+        for item, name in zip(items, names, strict=True)
+    }
 
 
 def _table(items: Sequence[Sequence[Row]], names: Mapping[str, str], room: int) -> RenderableType:
@@ -46,7 +49,6 @@ def _table(items: Sequence[Sequence[Row]], names: Mapping[str, str], room: int) 
     firsts, widest = [aspects[0] for aspects in items], min(30, room // len(items) - 1)
     for item in firsts:
         name = one_line(names[item.item_id])
-        name.truncate(3 * widest, overflow="ellipsis")
         table.add_column(name, justify="right", overflow="fold", width=min(widest, max(name.cell_len + 1, 14)))
     table.add_row("reviews", *(f"{item.reviews:,}" for item in firsts))
     if any(item.mean_stars is not None for item in firsts):

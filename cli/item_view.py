@@ -13,7 +13,7 @@ from graphaspect.cli.output import console, new_table, plain
 from graphaspect.rows import Row
 from graphaspect.store.insights import MOST_REVIEWS_HEARD
 
-QUOTES_SHOWN, LONGEST_ASPECT = 2, 16
+QUOTES_SHOWN, LONGEST_ASPECT = 2, 20
 FEWEST_VOICES = 3  # for a period's stars to be taken at face value
 SIGNS = {"praise": ("+", "green"), "fault": ("-", "red")}
 
@@ -34,13 +34,7 @@ def lately(aspects: Sequence[Row]) -> Text:
     changes += sorted(((row.aspect, row.change) for row in aspects if row.change), key=lambda x: -abs(x[1]["change"]))
     if not changes:
         return Text("no change that the reviews support" if item.first_date else "unknown: no review has a date")
-    moves = [
-        plain(f"{what} {'rose' if moved['change'] > 0 else 'fell'} from {moved['before']:.1f} to {moved['lately']:.1f}")
-        for what, moved in changes
-    ]
-    for move, (_, moved) in zip(moves, changes, strict=True):
-        move.stylize("green" if moved["change"] > 0 else "red")
-    return Text.assemble(f"since {changes[0][1]['since']}, ", Text("; ").join(moves))
+    return Text.assemble(f"since {changes[0][1]['since']}, ", Text("; ").join(_move(*change) for change in changes))
 
 
 def quoted(quote: Mapping[str, Any]) -> Text:
@@ -77,6 +71,12 @@ def labelled(lines: Iterable[tuple[str | Text, RenderableType]]) -> Table:
 def spaced(*blocks: RenderableType | None) -> Group:
     """With an empty line between those that there are."""
     return Group(*[part for block in blocks if block is not None for part in (Text(), block)][1:])
+
+
+def _move(what: str, change: Mapping[str, Any]) -> Text:
+    verb, colour = ("rose", "green") if change["change"] > 0 else ("fell", "red")
+    digits = 1 if abs(change["change"]) >= 0.3 else 2
+    return one_line(f"{what} {verb} from {change['before']:.{digits}f} to {change['lately']:.{digits}f}", colour)
 
 
 def _costliest(aspects: Sequence[Row]) -> Text:
