@@ -50,7 +50,7 @@ class Layout(NamedTuple):
     review_starts: NDArray[np.int64]  # each review's first sentence, and the end
     block_starts: NDArray[np.int64]  # each block's first batch, and the end
     batch_starts: NDArray[np.int64]  # each batch's first row of `words`, and the end
-    words: NDArray[np.uint32]  # [step, lane]: 1 + the index of the key, or 0 past the end of a sentence
+    words: NDArray[np.unsignedinteger]  # [step, lane]: 1 + the index of the key, or 0 past the end of a sentence
     sentences: NDArray[np.uint32]  # [batch, lane]
     first_windows: NDArray[np.uint32]  # [batch, lane], counted from the start of the block
     streams: NDArray[np.uint32]  # [batch, lane]: random streams, keyed on the review and the position in it
@@ -80,7 +80,7 @@ def lay_out(documents: Documents, window: int) -> Layout:
     first_slots = np.zeros(len(lengths) + 1, np.int64)
     first_slots[sentences] = batch_starts[:-1, None] * LANES + np.arange(LANES)
     slots = np.repeat(first_slots[:-1] - documents.sentence_starts[:-1].astype(np.int64) * LANES, lengths)
-    words = np.zeros((batch_starts[-1], LANES), np.uint32)
+    words = np.zeros((batch_starts[-1], LANES), np.uint16 if len(documents.keys) < 1 << 16 else np.uint32)
     words.ravel()[slots + np.arange(len(slots)) * LANES] = documents.tokens + 1
 
     return Layout(

@@ -29,7 +29,7 @@ class Chain:
     """The state of the sampler on one shard."""
 
     layout: Layout
-    rows: NDArray[np.intp]  # where the shard's words stand in the vocabulary
+    rows: NDArray[np.int32]  # where the shard's words stand in the vocabulary
     cells: gibbs.Cells
     tally: NDArray[np.unsignedinteger] | None = None  # [sentence, topic]: tokens, summed over the samples so far
 
@@ -123,7 +123,7 @@ def _lay_out_pieces(documents: Documents, window: int) -> list[tuple[Layout, Key
 
 def _start(layout: Layout, rows: NDArray[np.intp]) -> Chain:
     """The first sweep assigns each token given the ones before it."""
-    return Chain(layout, rows, np.full(layout.words.shape, gibbs.UNASSIGNED, np.uint16))
+    return Chain(layout, rows.astype(np.int32), np.full(layout.words.shape, gibbs.UNASSIGNED, np.uint16))
 
 
 def _advance(chain: Chain, phi: gibbs.Floats, settings: Settings, salt: int, is_sample: bool) -> tuple[Chain, float]:
@@ -140,7 +140,7 @@ def _empty_tally(layout: Layout, settings: Settings) -> NDArray[np.unsignedinteg
     return np.zeros((layout.sentence_count + 1, settings.topics), np.uint16 if largest < 1 << 16 else np.uint32)
 
 
-def _shard_phi(phi: gibbs.Floats, rows: NDArray[np.intp]) -> gibbs.Floats:
+def _shard_phi(phi: gibbs.Floats, rows: NDArray[np.int32]) -> gibbs.Floats:
     """The rows that a shard needs, close together in the cache, between the spare rows that the sweep reads."""
     shard_phi = np.ones((1 + len(rows) + LANES, phi.shape[1]), np.float32)
     np.take(phi, rows, axis=0, out=shard_phi[1:-LANES], mode="clip")
@@ -161,7 +161,7 @@ def _salts(settings: Settings, sweep: int) -> list[int]:
 
 
 @kernel()
-def _add_rows(total: NDArray[np.int32], rows: NDArray[np.intp], part: NDArray[np.int32]) -> None:
+def _add_rows(total: NDArray[np.int32], rows: NDArray[np.int32], part: NDArray[np.int32]) -> None:
     for index in range(len(rows)):
         row = rows[index]
         for column in range(total.shape[1]):

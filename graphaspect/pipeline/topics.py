@@ -1,6 +1,7 @@
 """Fits a topic model on the stored reviews, and folds new reviews into it."""
 
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,8 +35,9 @@ def fit(job: Job, model: Model) -> bool:
         job.progress(f"Sweep {done} of {settings.sweeps}, log-likelihood {likelihood:.3f}", done, settings.sweeps)
     job.progress("Storing topics", 0, 1)
     topics.save_words(database, model, sampler.keys, sampler.word_topics, seeded)
-    rows = (_rows(c.layout.review_ids, c.layout.review_starts, c.sentence_topics()) for c in sampler.chains)
-    topics.add_sentences(database, model, WITH_TEXT, rows)
+    tallies = [(c.layout.review_ids, c.layout.review_starts, c.sentence_topics()) for c in sampler.chains]
+    del sampler  # its tokens take more memory than anything else
+    topics.add_sentences(database, model, WITH_TEXT, starmap(_rows, tallies))
     return True
 
 

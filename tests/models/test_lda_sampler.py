@@ -138,6 +138,11 @@ def test_every_token_is_counted_once_in_each_sample():
     assert np.array_equal(sampler.word_topics.sum(axis=1), np.bincount(flatten(reviews, 3)[0]))
 
 
+def test_a_shard_may_have_more_words_than_sixteen_bits_can_number():
+    sampler = fit([np.arange(70_000).reshape(-1, 10).tolist()], Settings(topics=2, sweeps=2))
+    assert sampler.word_topics.sum(axis=1).tolist() == [1] * 70_000
+
+
 def test_sweeping_a_shard_twice_gives_the_same_and_changes_no_argument():
     settings = Settings(topics=4, sweeps=5)
     sampler = fit(planted(30, 4, 30)[0], settings)
