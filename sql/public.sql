@@ -50,7 +50,10 @@ COMMENT ON VIEW cooccurrence IS 'The word graph: how many sentences hold both st
 CREATE OR REPLACE VIEW _internal.term_words AS
 SELECT term_id, term, coalesce(spelled.word, seeded.word, term) AS word
 FROM _internal.terms
-LEFT JOIN (SELECT stem, first(word ORDER BY count DESC, word) AS word FROM words GROUP BY stem) AS spelled ON stem = term
+LEFT JOIN (
+    SELECT stem, first(word ORDER BY is_stop, count DESC, word) AS word
+    FROM (SELECT word, stem, is_stop, sum(count) AS count FROM _internal.words GROUP BY ALL) GROUP BY stem
+) AS spelled ON stem = term
 LEFT JOIN (SELECT term, min(ltrim(seed, '=')) AS word FROM _internal.seeds GROUP BY term) AS seeded USING (term);
 
 CREATE OR REPLACE VIEW word_aspects AS

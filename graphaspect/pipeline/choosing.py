@@ -43,8 +43,8 @@ def presets_by_fit(database: Database) -> list[Aspects]:
         matches = seeds.phrases.match(text)
         about = np.zeros((len(text.sentence_starts), len(preset.names)), bool)
         np.logical_or.at(about, sentences[matches >= 0], seeds.aspects[matches[matches >= 0]])
-        # One aspect shared with another domain, such as a hotel's food, is no fit: hence the mean of roots.
-        evenness = np.sqrt(about.sum(axis=0)).mean()
+        # One aspect shared with another domain, such as a hotel's food, is no fit: hence the sum of roots.
+        evenness = np.sqrt(about.sum(axis=0) / len(preset.names)).sum()
         return float((np.sqrt(about.any(axis=1).sum()) * evenness + 1) * (GENERAL_BONUS if name == "general" else 1))
 
     presets = {name: load_preset(name) for name in PRESETS}

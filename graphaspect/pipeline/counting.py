@@ -13,6 +13,7 @@ from graphaspect.pipeline.tally import Tally
 from graphaspect.store import graph
 from graphaspect.store.database import Database
 from graphaspect.store.reviews import Shards
+from graphaspect.text import STOP
 from graphaspect.text.keys import KeyIndex, Keys
 from graphaspect.types import Columns
 
@@ -44,6 +45,7 @@ def count_shard(shard: Columns, analyser: Analyser) -> Counts:
             "key": text.spelling_keys,
             "word": np.array(text.spellings, object),
             "stem": np.array(text.stems, object),
+            "is_stop": text.flags & STOP > 0,
             "count": np.bincount(text.tokens),
         },
         {
@@ -59,7 +61,7 @@ def count_shard(shard: Columns, analyser: Analyser) -> Counts:
 def count(job: Job, analyser: Analyser, shards: Shards, *, sign: int = 1, afresh: bool = False) -> csr_array:
     """Add the shards' counts to the store's, or with a negative sign take them out. Returns their links."""
     database, total = job.database, LinkSum()
-    words, terms = Tally(("word", "stem"), ("count",)), Tally(("term",), ("sentences", "matches"))
+    words, terms = Tally(("word", "stem", "is_stop"), ("count",)), Tally(("term",), ("sentences", "matches"))
     if afresh:
         graph.clear(database)
     for counts in job.over("Linking words", count_shard, shards, analyser):

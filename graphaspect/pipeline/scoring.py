@@ -86,18 +86,19 @@ def score_shard(shard: Columns, scorer: Scorer) -> Scored:
 
 def _spans(text: Parsed, mentions: Mentions, seeds: Ints, opinions: Opinions, values: Floats, signs: Floats) -> Columns:
     """Character offsets of each mention's part of its sentence, of its cue and of its strongest opinion."""
-    telling = np.where(
-        (opinions.valences == 0) & (text.flags > 0)[text.tokens], 0, values
-    )  # a stop word explains nothing
+    # Learned values also fall on words that merely keep bad company, such as "told". A stop word explains nothing.
+    trust = np.where(text.flags > 0, 0, 0.15 if opinions.has_lexicon else 1).astype(np.float32)[text.tokens]
+    telling = np.where(opinions.valences == 0, values * trust, values)
     first, last, opinion = highlights(mentions, telling, signs)
     bounds, sentences, found = text.sentence_bounds, mentions.sentences, opinion >= 0
     opinion = np.where(found, opinion, mentions.cues)
-    opinion_start = text.starts[opinion - opinions.negated[opinion]]
+    opening, closing = opinion - opinions.negated[opinion], last_tokens(opinions.matches, opinion)
+    first, last = np.where(found, [np.minimum(first, opening), np.maximum(last, closing)], [first, last])
     return {
         "start": np.where(first == bounds[sentences], text.sentence_starts[sentences], text.starts[first]),
         "stop": np.where(last + 1 == bounds[sentences + 1], text.sentence_stops[sentences], text.stops[last]),
         "cue_start": text.starts[mentions.cues],
         "cue_stop": text.stops[last_tokens(seeds, mentions.cues)],
-        "opinion_start": opinion_start,
-        "opinion_stop": np.where(found, text.stops[last_tokens(opinions.matches, opinion)], opinion_start),
+        "opinion_start": text.starts[opening],
+        "opinion_stop": np.where(found, text.stops[closing], text.starts[opening]),
     }

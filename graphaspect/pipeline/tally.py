@@ -1,6 +1,9 @@
 """Adds up rows of counts from many shards."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from graphaspect.text.keys import Ints, KeyIndex
 from graphaspect.types import Columns
@@ -11,7 +14,7 @@ class Tally:
 
     def __init__(self, labels: tuple[str, ...], counts: tuple[str, ...]) -> None:
         self.index = KeyIndex(np.zeros(0, np.int64))
-        self._labels: dict[str, list[object]] = {name: [] for name in labels}
+        self._labels: dict[str, list[NDArray[Any]]] = {name: [] for name in labels}
         self._counts = {name: np.zeros(0, np.int64) for name in counts}
 
     def add(self, rows: Columns) -> Ints:
@@ -22,7 +25,7 @@ class Tally:
         later = np.flatnonzero(numbers >= before)
         firsts = later[np.unique(numbers[later], return_index=True)[1]]
         for name, labels in self._labels.items():
-            labels += rows[name][firsts].tolist()
+            labels.append(rows[name][firsts])
         for name, totals in self._counts.items():
             if len(totals) < known:
                 totals = self._counts[name] = np.pad(totals, (0, known))
@@ -30,5 +33,5 @@ class Tally:
         return numbers
 
     def columns(self, sign: int) -> Columns:
-        labels = {name: np.array(found, object) for name, found in self._labels.items()}
+        labels = {name: np.concatenate(found or [np.zeros(0)]) for name, found in self._labels.items()}
         return labels | {name: sign * totals[: len(self.index.keys)] for name, totals in self._counts.items()}

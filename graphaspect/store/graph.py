@@ -39,7 +39,7 @@ def add_counts(database: Database, words: Columns, terms: Columns) -> Ints:
 def settle_subtraction(database: Database) -> None:
     """After negative counts were appended: fold them in, so that nothing of a removed review is left to read."""
     for table, keys, counts in (
-        ("words", "word, stem", ("count",)),
+        ("words", "word, stem, is_stop", ("count",)),
         ("term_counts", "term_id", ("sentences", "matches")),
         ("links", "first_id, second_id", ("count",)),
     ):
@@ -52,16 +52,15 @@ def settle_subtraction(database: Database) -> None:
             INSERT INTO _internal.{table} FROM settled WHERE {counts[0]} > 0 ORDER BY ALL""")
     database.run("""
         DELETE FROM _internal.terms
-        WHERE term_id NOT IN (SELECT term_id FROM _internal.term_counts) AND term NOT IN (SELECT term FROM _internal.seeds);
+        WHERE term_id NOT IN (SELECT term_id FROM _internal.term_counts)
+          AND term NOT IN (SELECT term FROM _internal.seeds);
         DELETE FROM _internal.term_weights WHERE term_id NOT IN (SELECT term_id FROM _internal.terms)""")
 
 
 def keys(database: Database) -> NDArray[np.int64]:
     """By term id."""
-    terms, found = (
-        database.columns("SELECT term_id, key FROM _internal.terms"),
-        np.zeros(term_total(database), np.int64),
-    )
+    terms = database.columns("SELECT term_id, key FROM _internal.terms")
+    found = np.zeros(term_total(database), np.int64)
     found[terms["term_id"]] = terms["key"]
     return found
 
@@ -74,7 +73,8 @@ def surroundings(database: Database) -> tuple[Columns, Columns, Columns]:
         FROM _internal.links WHERE second_id IN (FROM unweighed)  -- with OR, neither could be pushed into the scan
         UNION ALL FROM _internal.links WHERE first_id IN (FROM unweighed) AND second_id NOT IN (FROM unweighed);
         CREATE OR REPLACE TEMP TABLE nearby_terms AS
-        SELECT term_id FROM counted_terms UNION SELECT first_id FROM nearby_links UNION SELECT second_id FROM nearby_links""")
+        SELECT term_id FROM counted_terms
+        UNION SELECT first_id FROM nearby_links UNION SELECT second_id FROM nearby_links""")
     return (
         database.columns("FROM nearby_links"),
         database.columns("""

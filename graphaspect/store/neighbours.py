@@ -14,18 +14,18 @@ def find_term(database: Database, wanted: str) -> int:
         database.value("SELECT stem FROM _internal.words WHERE word = $part", part=part) or part
         for part in re.split("[ -]+", word)
     ]
-    uses = database.value("SELECT coalesce(sum(count), 0) FROM _internal.words WHERE word = $word", word=word)
-    # A stop word's stem can be a term by way of a typing error such as "thes", and is then in far too few sentences.
+    # A stop word's stem can be a term by way of another word, as "does" shares "doe".
+    is_stop = bool(database.value("SELECT is_stop FROM _internal.words WHERE word = $word", word=word))
     found = database.value(
         """
         SELECT term_id FROM _internal.terms JOIN (
             SELECT term, 1 AS choice FROM _internal.seeds WHERE lower(ltrim(seed, '=')) = $word
             UNION ALL VALUES ($stems, 2), ($word, 3)
-        ) USING (term) LEFT JOIN _internal.term_counts USING (term_id)
-        GROUP BY term_id, term, choice HAVING choice = 1 OR $uses < 100 + 20 * coalesce(sum(sentences), 0)
+        ) USING (term)
+        WHERE choice = 1 OR NOT $is_stop
         ORDER BY choice, term""",
         word=word,
-        uses=uses,
+        is_stop=is_stop,
         stems=" ".join(stems),
     )
     if found is not None:

@@ -46,7 +46,7 @@ CREATE TABLE _internal.rating_names (name VARCHAR, aspect VARCHAR);  -- aspect i
 CREATE TABLE _internal.sentences (review_id BIGINT, position INTEGER, start INTEGER, stop INTEGER);
 
 -- Counts in words, term_counts and links are added to by appending rows: sum them.
-CREATE TABLE _internal.words (word VARCHAR, stem VARCHAR, count BIGINT);
+CREATE TABLE _internal.words (word VARCHAR, stem VARCHAR, is_stop BOOLEAN, count BIGINT);
 
 -- The graph's nodes: stems, and seeds that are phrases or exact spellings.
 CREATE TABLE _internal.terms (term_id INTEGER, key BIGINT, term VARCHAR);
