@@ -30,7 +30,7 @@ def find_term(database: Database, wanted: str) -> int:
     )
     if found is not None:
         return int(found)
-    if uses:
+    if is_stop:
         raise GraphAspectError(f"'{word}' is a stop word, which the graph leaves out. Try a word that says more.")
     near = database.rows(
         """
