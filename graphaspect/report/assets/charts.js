@@ -26,7 +26,7 @@ const resizes = new ResizeObserver((entries) => {
   for (const { target, contentRect } of entries) drawings.get(target)(Math.floor(contentRect.width));
 });
 
-// `figure(width)` gives the traces and the layout. It is asked once the chart is on the page, and when its width changes.
+// `figure(width)` gives the traces and the layout. It is asked whenever the chart gets a new width.
 function chart(description, figure) {
   const holder = element("div", { class: "chart", role: "img", "aria-label": description });
   let drawnWidth = 0;

@@ -10,7 +10,8 @@ const interval = (item, aspect) =>
   counted(item.mentions[aspect], "mention");
 
 const quote = ([text, day]) =>
-  element("blockquote", { class: "quote" }, named(`“${text}”`), " ", day && element("time", { datetime: day }, month(day)));
+  element("blockquote", { class: "quote" },
+    named(`“${text}”`), " ", day && element("time", { datetime: day }, month(day)));
 
 function finding(heading, lead, ...rest) {
   return element("div", { class: "panel finding" },
@@ -22,7 +23,7 @@ function changesFinding(detail) {
   const picture = trend ? [trend, note(`Overall stars by ${detail.unit}.`)] : [];
   if (!detail.periods) return finding(heading, "Not known", note("Changes need reviews with dates."));
   if (!detail.changes.length) {
-    return finding(heading, "No clear change", note("The latest reviews give no firm sign of a rise or a fall."), picture);
+    return finding(heading, "No clear change", note("The latest reviews give no firm sign of one."), picture);
   }
   const [first, ...others] = detail.changes.map(([aspect, , before, lately]) =>
     [named(subject(aspect)), ` ${lately > before ? "rose" : "fell"} from ${span(before, lately)} stars`]);
@@ -33,8 +34,8 @@ function changesFinding(detail) {
 }
 
 function costsFinding({ detail, reviews }) {
-  const heading = "What costs the most stars", costs = detail.costs.slice(0, 5);
-  if (!costs.length) return finding(heading, "Nothing stands out", note("No review that withholds stars faults an aspect."));
+  const heading = "What costs the most stars", costs = detail.costs.filter(([, cost]) => cost >= 0.005).slice(0, 5);
+  if (!costs.length) return finding(heading, "Nothing stands out", note("No aspect is faulted enough to cost any."));
   const [aspect, cost, faulting] = costs[0], slight = cost < SLIGHT_COST;
   const bars = costs.flatMap(([other, stars]) => [
     named(subject(other)),
@@ -51,9 +52,10 @@ const marks = (size, hollow) =>
 
 // The middle half of the other items on each aspect.
 function othersRange(item, aspect) {
-  const stars = report.items.filter((other) => other !== item).map((other) => other.stars[aspect]).sort((a, b) => a - b);
+  const stars = report.items.filter((other) => other !== item).map((other) => other.stars[aspect]);
+  stars.sort((a, b) => a - b);
   const at = (share) => stars[Math.round(share * (stars.length - 1))];
-  return { low: at(0.25), median: at(0.5), high: at(0.75) };
+  return { low: at(0.25), high: at(0.75) };
 }
 
 function starsChart(item) {
@@ -70,7 +72,8 @@ function starsChart(item) {
   };
   const others = alone ? [] : rows.map((row) => othersRange(item, row));
   const backdrop = {
-    name: "The middle half of the other items", type: "bar", orientation: "h", y: rows, width: 0.6, marker: { color: "#cfd5dd" },
+    name: "The middle half of the other items", type: "bar", orientation: "h", y: rows, width: 0.6,
+    marker: { color: "#cfd5dd" },
     base: others.map(({ low }) => low - 0.01), x: others.map(({ low, high }) => high - low + 0.02),
     hoverinfo: "text", hovertext: others.map(({ low, high }) => `Middle half of the others: ${span(low, high)}`),
   };
@@ -97,7 +100,8 @@ function trendChart(detail, aspect, height) {
   const points = trendOf(detail, aspect), noun = aspect === OVERALL ? "review" : "mention";
   if (points.length < 2) return null;
   const x = points.map(({ day }) => Date.parse(day)), duration = x.at(-1) - x[0];
-  const edge = (side) => ({ x, y: points.map((point) => point[side]), mode: "lines", line: { width: 0 }, hoverinfo: "skip" });
+  const edge = (side) =>
+    ({ x, y: points.map((point) => point[side]), mode: "lines", line: { width: 0 }, hoverinfo: "skip" });
   const texts = points.map(({ name, stars, low, high, mentions }) =>
     `${name}: ${stars.toFixed(1)} stars (${span(low, high)}), ${counted(mentions, noun)}`);
   const line = {

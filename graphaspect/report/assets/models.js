@@ -20,7 +20,8 @@ function startTopics() {
         element("div", { class: "meter", style: `width: ${(100 * share) / largest}%` }),
         element("p", {}, words.join(", ")),
         !seeded && aspect && note("Nearest aspect: ", named(aspect))));
-    find("#topics-body").append(element("h3", {}, "Model “", named(model), "”"), element("div", { class: "topics" }, cards));
+    find("#topics-body").append(
+      element("h3", {}, "Model “", named(model), "”"), element("div", { class: "topics" }, cards));
   }
 }
 

@@ -75,8 +75,9 @@ function heatRow({ item, number, score, place, moved }, level) {
 function drawHeatMap(rows, shares) {
   const stars = rows.flatMap(({ item }) => item.stars.filter((_, aspect) => !item.thin[aspect]));
   const most = stars.length ? Math.max(2, ...stars) : 5, fewest = Math.min(most - 0.5, ...stars);
+  const level = (own) => (own - fewest) / (most - fewest);
   find("#heat-map thead").replaceChildren(heatHeadings(shares));
-  find("#heat-map tbody").replaceChildren(...rows.map((row) => heatRow(row, (own) => (own - fewest) / (most - fewest))));
+  find("#heat-map tbody").replaceChildren(...rows.map((row) => heatRow(row, level)));
   find("#fewest").textContent = fewest.toFixed(1);
   find("#most").textContent = most.toFixed(1);
 }
@@ -125,8 +126,10 @@ function startRanking() {
   find("#previous").addEventListener("click", () => update(page - 1));
   find("#next").addEventListener("click", () => update(page + 1));
   find("#search").hidden = report.items.length <= PAGE_ROWS;
+  find(".with-sliders").classList.toggle("many", report.aspects.length > 9);
   find("#moved-key").hidden = !report.summary.with_stars;
   find(".ramp").style.background = `linear-gradient(to right, ${[0, 1].map(shade)})`;
+  // A phone takes up to eight cells a line; the fraction keeps rounding from pushing the last one down.
   const lines = Math.ceil(report.aspects.length / 8);
   find("#heat-map").style.setProperty("--across", Math.ceil(report.aspects.length / lines) + 0.001);
   return update();
