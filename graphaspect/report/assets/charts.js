@@ -5,7 +5,7 @@ const INK = "#1b2430", SOFT = "#556070", GRID = "#e8ebef", ACCENT = "#0b5cad";
 const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#333333"];
 const SHAPES = [
   ["circle", "●"], ["square", "■"], ["diamond", "◆"], ["triangle-up", "▲"],
-  ["cross", "✚"], ["triangle-down", "▼"], ["star", "★"], ["hourglass", "⧗"],
+  ["cross", "✚"], ["triangle-down", "▼"], ["star", "★"], ["x", "✖"],
 ];
 const FONT = getComputedStyle(document.body).fontFamily;
 
