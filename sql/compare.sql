@@ -16,7 +16,8 @@ CREATE OR REPLACE TEMP TABLE outcomes AS
 WITH latest AS (
     SELECT review_id, arg_max(row, (coalesce(changed, '-infinity'), row)) AS latest_row FROM identified GROUP BY review_id
 ), absent AS (
-    SELECT known_id AS review_id, true AS gone FROM (SELECT known_id FROM matches EXCEPT SELECT review_id FROM stored)
+    SELECT known_id AS review_id, true AS gone
+    FROM (SELECT known_id FROM matches EXCEPT SELECT review_id FROM stored)
 )
 SELECT row, review_id, gone IS NOT NULL AS was_removed,
        CASE WHEN NOT getvariable('restore') AND (was_removed OR row IN (SELECT row FROM bans)) THEN 'held_out'

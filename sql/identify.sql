@@ -10,7 +10,7 @@ WITH judged AS (
 )
 SELECT row, item_id, coalesce(edited, date) AS changed,
        CASE WHEN id_identifies THEN hashed(getvariable('source'), item_id, source_id) END AS id_key,
-       -- Where the author, date and text say little, all the rest must agree too. Where they say much, the hour need not.
+       -- Where author, date and text say much, the hour may differ. Where they say little, all else must agree.
        CASE WHEN signed OR distinctive THEN hashed(item_id, person, date::DATE, text_key, NULL)
             ELSE hashed(item_id, person, date, text_key,
                         json_array(title, rating, [(given.aspect, given.rating) FOR given IN aspect_ratings]))
@@ -25,12 +25,15 @@ FROM judged;
 -- All that the store knows of the reviews that have one of these ids or contents, removed ones included.
 CREATE OR REPLACE TEMP TABLE known AS
 SELECT rowid AS age, * FROM _internal.identities
-WHERE review_id IN (SELECT review_id FROM _internal.identities WHERE key IN (SELECT unnest([id_key, content]) FROM keyed));
+WHERE review_id IN (
+    SELECT review_id FROM _internal.identities WHERE key IN (SELECT unnest([id_key, content]) FROM keyed)
+);
 
 -- A handle stands for the rows that share an id, or for one row that has none.
 CREATE OR REPLACE TEMP TABLE matches AS
 WITH handled AS (
-    SELECT coalesce(id_key, -row) AS handle, * FROM keyed WHERE id_key IN (SELECT key FROM known) OR content IN (SELECT key FROM known)
+    SELECT coalesce(id_key, -row) AS handle, * FROM keyed
+    WHERE id_key IN (SELECT key FROM known) OR content IN (SELECT key FROM known)
 ), by_id AS (
     SELECT handle, review_id FROM handled JOIN known ON key = id_key
 ), by_content AS (
@@ -40,13 +43,15 @@ WITH handled AS (
     FROM handled ANTI JOIN by_id USING (handle) WHERE NOT sure GROUP BY handle, content
 ), unclaimed AS (
     SELECT key AS content, review_id, has_id, row_number() OVER (PARTITION BY key ORDER BY has_id, age) AS place
-    FROM (SELECT *, review_id IN (SELECT review_id FROM known WHERE source = getvariable('source')) AS has_id FROM known)
-    ANTI JOIN by_id USING (review_id) WHERE key IN (SELECT content FROM lookalikes)
+    FROM (
+        SELECT *, review_id IN (SELECT review_id FROM known WHERE source = getvariable('source')) AS has_id FROM known
+    ) ANTI JOIN by_id USING (review_id) WHERE key IN (SELECT content FROM lookalikes)
 ), by_place AS (
     -- Look-alikes pair off one to one, but two ids of one source tell them apart.
     SELECT handle, review_id FROM lookalikes JOIN unclaimed USING (content, place) WHERE handle < 0 OR NOT has_id
 )
-SELECT handle, min(review_id) AS known_id FROM (FROM by_id UNION ALL FROM by_content UNION ALL FROM by_place) GROUP BY handle;
+SELECT handle, min(review_id) AS known_id
+FROM (FROM by_id UNION ALL FROM by_content UNION ALL FROM by_place) GROUP BY handle;
 
 -- A new review is numbered by its id or its content, so that its number doesn't depend on when it came.
 CREATE OR REPLACE TEMP TABLE identified AS
@@ -55,11 +60,13 @@ WITH matched AS (
 ), twins AS (
     SELECT content, coalesce(min(known_id), min(id_key), content) AS twin_id FROM matched WHERE sure GROUP BY content
 ), counted AS (
-    SELECT row, hashed(content, coalesce(earlier, 0) + row_number() OVER (PARTITION BY content ORDER BY row)) AS counted_id
+    SELECT row,
+           hashed(content, coalesce(earlier, 0) + row_number() OVER (PARTITION BY content ORDER BY row)) AS own_id
     FROM matched LEFT JOIN (SELECT key AS content, count(*) AS earlier FROM known GROUP BY key) USING (content)
     WHERE known_id IS NULL AND id_key IS NULL AND NOT sure
 )
-SELECT matched.* EXCLUDE (known_id, sure), coalesce(known_id, CASE WHEN sure THEN twin_id END, id_key, counted_id) AS review_id
+SELECT matched.* EXCLUDE (known_id, sure),
+       coalesce(known_id, CASE WHEN sure THEN twin_id END, id_key, own_id) AS review_id
 FROM matched LEFT JOIN twins USING (content) LEFT JOIN counted USING (row);
 
 DROP TABLE keyed;

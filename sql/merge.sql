@@ -29,7 +29,8 @@ DELETE FROM _internal.removed WHERE getvariable('restore') AND key IN (SELECT ke
 INSERT INTO _internal.identities
 SELECT key, review_id, max(source)
 FROM (
-    SELECT row, review_id, unnest([id_key, content, version, extra_key]) AS key, unnest([getvariable('source')]) AS source
+    SELECT row, review_id, unnest([id_key, content, version, extra_key]) AS key,
+           unnest([getvariable('source')]) AS source  -- which only the id has
     FROM identified SEMI JOIN (SELECT row FROM outcomes WHERE outcome <> 'held_out' OR was_removed) USING (row)
 )
 ANTI JOIN known USING (key, review_id)
@@ -38,7 +39,8 @@ WHERE key IS NOT NULL GROUP BY key, review_id ORDER BY min(row);
 -- An item has the name that came with its latest review.
 CREATE OR REPLACE TEMP TABLE named AS
 SELECT identified.item_id, arg_max(item_name, (coalesce(date, '-infinity'), row)) AS name, max(date) AS date
-FROM (SELECT row FROM outcomes WHERE outcome IN ('added', 'updated')) JOIN identified USING (row) JOIN fingerprints USING (row)
+FROM (SELECT row FROM outcomes WHERE outcome IN ('added', 'updated'))
+JOIN identified USING (row) JOIN fingerprints USING (row)
 GROUP BY identified.item_id;
 
 WITH renamed AS (SELECT named.* FROM named JOIN _internal.items AS items USING (item_id) WHERE named.name <> items.name)

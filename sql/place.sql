@@ -25,4 +25,5 @@ WITH contents AS (
     FROM contents WHERE hashed('itemless', author, date, text_key, stars) IN (FROM _internal.removed)
 )
 SELECT item_id, sum(evidence) AS evidence FROM shared GROUP BY item_id
-HAVING bool_or(sure) OR 4 * sum(evidence) > (SELECT sum(evidence) FROM contents) OR item_id = getvariable('default_item');
+HAVING bool_or(sure) OR 4 * sum(evidence) > (SELECT sum(evidence) FROM contents)
+    OR item_id = getvariable('default_item');

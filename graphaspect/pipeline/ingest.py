@@ -118,7 +118,7 @@ class Intake:
 
 def analyse(job: Job, aspects: Aspects | None, language: str | None) -> tuple[bool, list[str]]:
     """Bring the tables up to date. Says whether models were refitted, and what the user should know."""
-    database, notes = job.database, []
+    database, notes = job.database, list[str]()
     new = f"arrival > {database.setting('analysed', 0)}"
     first = database.setting("aspects") is None
     if first and not reviews.count(database):

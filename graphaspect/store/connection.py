@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,8 @@ _OFFLINE = {"autoinstall_known_extensions": False, "autoload_known_extensions": 
 _WRITABLE = {**_OFFLINE, "storage_compatibility_version": "v1.0.0"}
 # A read-only connection would still copy to and from other files.
 _SEALED = {**_OFFLINE, "enable_external_access": False, "temp_directory": ""}
+# Even without external access, a query could reach the store's own file and logs.
+_LAST_SEALS = "SET disabled_filesystems = 'LocalFileSystem'; SET lock_configuration = true"
 # Connections of one process share a database, so its file lock doesn't keep them apart.
 _turns: dict[Path, threading.RLock] = {}
 
@@ -85,6 +87,10 @@ def _open_draft(path: Path) -> Database | None:
         left_over = draft.exists()
         try:
             database = _connect(draft, path, read_only=False)
+        except KeyboardInterrupt:
+            if not left_over:
+                drafts.discard(path)
+            raise
         except duckdb.Error:
             failures += 1
             if failures > 1:  # once, it may be one that another process has only just begun
@@ -112,7 +118,7 @@ def _open_sealed(path: Path) -> Database:
     if not path.is_file():
         raise not_a_store(path)
     try:
-        database = _connect(path, path, read_only=True)
+        return _connect(path, path, read_only=True)
     except duckdb.Error as error:
         # Not sooner: closing a file drops every lock that this process has on it.
         with path.open("rb") as file:
@@ -123,9 +129,6 @@ def _open_sealed(path: Path) -> Database:
                 f"{path} was written by a newer DuckDB, and was left untouched. Upgrade graphaspect to open it."
             ) from None
         raise
-    # Even without external access, a query could reach the store's own file and logs.
-    database.run("SET disabled_filesystems = 'LocalFileSystem'; SET lock_configuration = true")
-    return database
 
 
 def _connect(file: Path, store: Path, *, read_only: bool) -> Database:
@@ -147,10 +150,12 @@ def _connect(file: Path, store: Path, *, read_only: bool) -> Database:
                 ) from None
             time.sleep(0.1)
             continue
-        if before in (None, _inode(file)):
-            database.run("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
-            return database
-        database.close()  # another process replaced the file between our opening and our locking it
+        with ExitStack() as undo:
+            undo.callback(database.close)
+            if before in (None, _inode(file)):  # else another process replaced it between our opening and locking it
+                database.run("SET enable_progress_bar = false; SET TimeZone = 'UTC';" + _LAST_SEALS * read_only)
+                undo.pop_all()
+                return database
 
 
 def _inode(file: Path) -> int | None:

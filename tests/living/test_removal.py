@@ -41,8 +41,9 @@ def secret(secret_store_file, tmp_path):
 
 
 def tables_holding(store, words):
+    """The public names are views, which can show only what these hold."""
     with duckdb.connect(store.path, read_only=True) as client:
-        names = client.sql("SELECT table_schema || '.' || table_name FROM information_schema.tables").fetchall()
+        names = client.sql("SELECT schema_name || '.' || table_name FROM duckdb_tables()").fetchall()
         dumps = {name: str(client.sql(f"FROM {name}").fetchall()).lower() for (name,) in names}
     return {name for name, dump in dumps.items() if any(word in dump for word in words)}
 
@@ -51,7 +52,7 @@ def tables_holding(store, words):
 def test_a_removed_review_is_in_no_table_and_stays_out_until_restored(secret, cli, by):
     (review_id,) = secret.sql("SELECT review_id FROM reviews WHERE author = 'Ms Wombat'")[0]
     before = contents(secret, ["reviews", "items", "words", "cooccurrence"])
-    assert {"_internal.words", "_internal.terms", "main.topic_words"} <= tables_holding(secret, TRACES)
+    assert {"_internal.words", "_internal.terms", "_internal.items"} <= tables_holding(secret, TRACES)
 
     removal = cli("remove", f"--{by}", {"review": review_id, "item": "Xanadu Lodge", "author": "Ms Wombat"}[by])
     assert "Removed 1 review." in removal.err
