@@ -54,15 +54,13 @@ def learn_ngrams(job: Job, analyser: Analyser, words: WordWeights) -> ngrams.Ngr
     shards = reviews.Shards(job.database, chosen)
     parts = list(job.over("Learning from stars", feature_shard, shards, analyser, words, rated.tolist()))
     if not any(len(part.keys) for part in parts):
-        return ngrams.Ngrams(np.zeros(0, np.int64), rated[:0], np.zeros((0, FOLDS, 1), np.float16))
+        return ngrams.Ngrams(np.zeros(0, np.int64), rated[:0], np.zeros((0, FOLDS, 2), np.float16))
 
     keys, scales, (rows, *attended) = _gather(parts)
-    weights = [ngrams.fit_overall(rows, overall, folds)[:, :, None]]
+    weights = list(job.workers.map(ngrams.fit_overall, (overall, ngrams.full_marks(overall)), rows, folds))
     # Where a review has no overall stars, the n-grams' estimate of them stands in.
     usual = np.nanmean(overall) if np.isfinite(overall).any() else 0
-    overall = np.where(
-        np.isfinite(overall), overall, usual + (rows @ weights[0][:, :, 0])[np.arange(len(folds)), folds]
-    )
+    overall = np.where(np.isfinite(overall), overall, usual + (rows @ weights[0])[np.arange(len(folds)), folds])
     problems = zip(attended, (given[:, aspect] - overall for aspect in rated), strict=True)
     weights += job.workers.map(_fit_aspect, problems, rows, folds)
     return ngrams.Ngrams(keys, rated, (np.dstack(weights) * scales[:, None, None]).astype(np.float16))

@@ -58,7 +58,7 @@ def score_shard(shard: Columns, scorer: Scorer) -> Scored:
     wholes, gaps = ngrams.whole_reviews(bounds) @ learned, np.zeros((len(ids), analyser.aspects), np.float32)
     for place, aspect in enumerate(scorer.rated, 1):
         near = ngrams.near_cues(mentions, reviews, aspect, len(ids))
-        gaps[:, aspect] = wholes[:, 2 * place] + near @ learned[:, 2 * place + 1]
+        gaps[:, aspect] = wholes[:, 2 * place + 1] + near @ learned[:, 2 * place + 2]
     strength, review_weights = by_review(strengths, np.abs(sides)), normalised(by_aspect(weights))
     return Scored(
         {
@@ -77,6 +77,7 @@ def score_shard(shard: Columns, scorer: Scorer) -> Scored:
             "tokens": np.diff(bounds),
             "balance": by_review(opinions.valences, sides) / (strength + 4),
             "learned": wholes[:, 1].copy(),
+            "acclaim": wholes[:, 2].copy(),
             "mass": by_aspect(mass).astype(np.float32),
             "sentiment": by_aspect(mass * sentiment.sentiment(sums)).astype(np.float32),
             "gaps": gaps,

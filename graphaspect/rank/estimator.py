@@ -20,8 +20,8 @@ GIVEN, GUESSED = 0, 1
 TEXT_PRIOR = np.array([3.1, 2.3, 0.0])  # overall stars from 1, the lexicon's balance and the n-grams
 ORDINAL_PRIORS = np.array(  # the columns of `_Clues.of_review`, then the ordinal model's shape
     [
-        [0.35, 0.1, 1.8, 2.4, -1.2, 0.3, 1.5, *[0] * 10, -1.4, -0.12, *[0] * 5],
-        [0.25, 0.2, 1.8, 2.2, -1.0, 0.0, 1.5, *[0] * 10, -0.4, -0.28, *[0] * 5],
+        [0.35, 0.1, 1.8, 2.4, -1.2, 0.3, 1.5, *[0] * 11, -1.4, -0.12, *[0] * 5],
+        [0.25, 0.2, 1.8, 2.2, -1.0, 0.0, 1.5, *[0] * 11, -0.4, -0.28, *[0] * 5],
     ]
 )
 ITEM_PRIORS = np.array([[0.1, 2.1, -1.6, 0.5, 0, 0, 0], [0.3, 2.5, -2.0, 0.5, 0, 0, 0]])  # `_Clues.of_item`
@@ -44,6 +44,7 @@ class Evidence:
     tokens: Array
     balance: Array  # of praise and complaint by the lexicon, from -1 to 1
     learned: Array  # the n-grams' overall stars, less their mean
+    acclaim: Array  # how much the n-grams speak for five stars
     mass: Array  # of its mentions
     sentiment: Array  # summed over its mentions, by mass
     gaps: Array  # the n-grams' aspect stars less overall stars
@@ -181,7 +182,11 @@ class _Clues:
         intercept, slope = profiles[:, aspect] - profiles[:, -1]
         with_priors = [np.ones(len(rows)), level, intercept + slope * level, own, others, text_gap, gap]
         curves = [level**2, np.abs(own), np.abs(gap), own * level, gap * level, text_gap * level]
-        style = [self.evidence.balance[rows], np.log((self.evidence.tokens[rows] + 10) / 100)]
+        style = [
+            self.evidence.balance[rows],
+            self.evidence.acclaim[rows],
+            np.log((self.evidence.tokens[rows] + 10) / 100),
+        ]
         return np.column_stack([*with_priors, mean_gap, mass, *curves, *style])
 
     def chances(self, aspect: int, chosen: Index) -> Array:

@@ -12,6 +12,7 @@ from graphaspect.rank.ridge import FOLDS, fit_ridge, held_out
 
 MOST_FEATURES, FEWEST_REVIEWS = 150_000, 3
 PAIR_SCALE, ATTENDED_SCALE = 0.6, 1.5
+OPENING_BONUS, OPENING_WORDS = 2, 8
 OVERALL_PENALTY, ASPECT_PENALTY = 2.0, 10.0
 
 
@@ -19,7 +20,8 @@ OVERALL_PENALTY, ASPECT_PENALTY = 2.0, 10.0
 class Ngrams:
     keys: NDArray[np.int64]
     aspects: NDArray[np.int64]  # those that had ratings to learn from
-    # By feature, fold and use: overall stars, then for each of `aspects` in the whole review and near its cues.
+    # By feature, fold and use: overall stars, whether they are full, then for each of `aspects` in the whole review
+    # and near its cues.
     weights: NDArray[np.float16]
 
 
@@ -40,10 +42,12 @@ def token_features(columns: Ints, width: int) -> csr_array:
 
 
 def whole_reviews(token_bounds: Ints) -> csr_array:
-    """Reviews by tokens: sums them, over the root of the review's length."""
-    lengths, count = np.diff(token_bounds), token_bounds[-1]
-    values = np.repeat((1 / np.sqrt(lengths + 20)).astype(np.float32), lengths)
-    return csr_array((values, np.arange(count, dtype=np.int32), token_bounds), (len(lengths), count))
+    """Reviews by tokens: sums them, over the root of their number. The first words, often a title, count more."""
+    lengths, tokens = np.diff(token_bounds), np.arange(token_bounds[-1], dtype=np.int32)
+    by_place = (1 + OPENING_BONUS * np.exp(-np.arange(lengths.max(initial=0)) / OPENING_WORDS)).astype(np.float32)
+    values = by_place[tokens - np.repeat(token_bounds[:-1], lengths)]
+    values *= np.repeat((1 / np.sqrt(lengths + 40)).astype(np.float32), lengths)
+    return csr_array((values, tokens, token_bounds), (len(lengths), len(tokens)))
 
 
 def near_cues(mentions: Mentions, mention_reviews: Ints, aspect: int, reviews: int) -> csr_array:
@@ -58,8 +62,13 @@ def near_cues(mentions: Mentions, mention_reviews: Ints, aspect: int, reviews: i
     return pooled
 
 
-def fit_overall(rows: csr_array, stars: NDArray[np.float64], folds: NDArray[np.int64]) -> Floats:
+def fit_overall(stars: NDArray[np.float64], rows: csr_array, folds: NDArray[np.int64]) -> Floats:
     return fit_ridge(rows, held_out(stars, folds), OVERALL_PENALTY)
+
+
+def full_marks(stars: NDArray[np.float64]) -> NDArray[np.float64]:
+    """What parts five stars from four is not what parts four from one, so it is learned apart."""
+    return np.where(np.isfinite(stars), 3.0 * (stars > 4.5), np.nan)
 
 
 def fit_aspect(rows: csr_array, attended: csr_array, gaps: NDArray[np.float64], folds: NDArray[np.int64]) -> Floats:
