@@ -14,7 +14,8 @@ SEMI JOIN _internal.removed USING (key);
 
 CREATE OR REPLACE TEMP TABLE outcomes AS
 WITH latest AS (
-    SELECT review_id, arg_max(row, (coalesce(changed, '-infinity'), row)) AS latest_row FROM identified GROUP BY review_id
+    SELECT review_id, arg_max(row, (coalesce(changed, '-infinity'), row)) AS latest_row
+    FROM identified GROUP BY review_id
 ), absent AS (
     SELECT known_id AS review_id, true AS gone
     FROM (SELECT known_id FROM matches EXCEPT SELECT review_id FROM stored)
