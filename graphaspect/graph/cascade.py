@@ -27,7 +27,7 @@ def normalised(weights: Weights) -> Weights:
 def cascade(links: csr_array, weights: Weights, divisors: Weights, min_links: int) -> Weights:
     """MAAC. Words with a weight are processed; in each round, those with enough links to them join, all at once."""
     weights = weights.copy()
-    processed = newly = weights.any(axis=1)
+    processed = newly = np.any(weights, axis=1)
     received = np.zeros((len(weights), weights.shape[1] + 1))
     while newly.any():
         received += _neighbour_sums(links, np.column_stack([weights, processed]) * newly[:, None])
@@ -54,7 +54,7 @@ def contested(
 
     `keys` order words by content; `run(function, values, *shared)` maps a function over values.
     """
-    weights, is_seed = anchored(seeds), seeds.any(axis=1)
+    weights, is_seed = anchored(seeds), np.any(seeds, axis=1)
     degrees = links.sum(axis=0) + links.sum(axis=1)
     core = np.lexsort((keys, -degrees, ~is_seed))[: CORE_WORDS + is_seed.sum()]
     core = core[degrees[core] >= np.where(is_seed[core], 1, min_links)]
@@ -79,7 +79,7 @@ def _compete(restart: int, graph: csr_array, seeds: Mask, keys: NDArray[np.int64
     # Dividing by an aspect's seed links, not by its number of seeds, keeps common seeds from swallowing the corpus.
     first_round = normalised((seed_links / np.maximum(totals, 1) + 5 / max(totals.sum(), 1)) * (totals > 0))
     start = np.column_stack([(first_round * np.count_nonzero(totals)) ** 2, _noise(keys, restart)])
-    allowed = np.where(seeds.any(axis=1)[:, None], np.pad(seeds, ((0, 0), (0, FREE_THEMES))), True)
+    allowed = np.where(seeds.any(axis=1, keepdims=True), np.pad(seeds, ((0, 0), (0, FREE_THEMES))), True)
     counts = normalised(start * allowed) * degrees
     for _ in range(ROUNDS):
         counts = (counts + 0.5 * normalised(counts.sum(axis=0))) * allowed

@@ -45,7 +45,7 @@ def find_mentions(text: Parsed, analyser: Analyser, words: WordWeights) -> tuple
     terms = analyser.seeds.terms_in(text)
     weights, chosen = words.weights[words.index.find(terms.keys)], terms.uncovered()
     sentences = sentence_terms(chosen, text.sentence_bounds, len(terms.keys))
-    is_seed = analyser.seeds.membership(terms.keys).any(axis=1)
+    is_seed = np.any(analyser.seeds.membership(terms.keys), axis=1)
     about = (paper_sentences if analyser.as_published else tuned_sentences)(sentences, weights, is_seed)
     turns = (text.marks & AFTER_BREAK > 0) | (text.flags & CONTRAST > 0)[text.tokens]
     cue_weights = (weights * np.where(is_seed, 4, 1)[:, None]).astype(np.float32)  # a seed is the cue if there is one

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from graphaspect.graph.cascade import Weights, anchored, cascade, contested, paper_divisors
@@ -14,7 +15,7 @@ from graphaspect.store import graph
 from graphaspect.store.database import Database
 from graphaspect.store.reviews import Shards
 from graphaspect.text import STOP
-from graphaspect.text.keys import KeyIndex, Keys
+from graphaspect.text.keys import KeyIndex
 from graphaspect.types import Columns
 
 WRITTEN_AT_ONCE = 4_000_000  # links
@@ -117,7 +118,7 @@ def stored_word_weights(database: Database, analyser: Analyser) -> WordWeights:
     return WordWeights.of(index.keys, _dense(index.indices, known, len(index.keys), analyser))
 
 
-def _dense(rows: Keys, known: Columns, size: int, analyser: Analyser) -> Weights:
+def _dense(rows: NDArray[np.integer], known: Columns, size: int, analyser: Analyser) -> Weights:
     weights = np.zeros((size, analyser.aspects + 1))
     weights[rows, known["aspect"]] = known["weight"]
     return weights

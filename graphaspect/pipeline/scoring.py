@@ -1,8 +1,10 @@
 """Text to mentions with their stars, and to what the estimator needs to know of each review."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from graphaspect.graph.cascade import normalised
 from graphaspect.pipeline.analyser import Analyser, WordWeights, find_mentions
@@ -39,19 +41,18 @@ def score_shard(shard: Columns, scorer: Scorer) -> Scored:
     columns = scorer.features.find(opinions.features.ravel()).reshape(-1, 2)
     learned = ngrams.token_values(scorer.table, columns, bounds, ids % FOLDS)
 
-    sides = np.select(
-        [text.sentence_starts >= shard[column][sentence_reviews] for column in ("cons_start", "pros_start")],
-        np.float32([sentiment.CON, sentiment.PRO]),
-    )
+    sides = np.zeros(len(sentence_reviews), np.float32)
+    for column, valence in (("pros_start", sentiment.PRO), ("cons_start", sentiment.CON)):
+        sides[text.sentence_starts >= shard[column][sentence_reviews]] = valence
     values, strengths = sentiment.blend(opinions.valences, learned[:, 0], opinions.has_lexicon)
     sums, mass = sentiment.judge_mentions(focus(mentions, strengths), values, strengths, sides[mentions.sentences])
     reviews, weights = sentence_reviews[mentions.sentences], about[mentions.sentences, mentions.aspects]
 
-    def by_aspect(amounts: Floats) -> Floats:
+    def by_aspect(amounts: NDArray[Any]) -> NDArray[Any]:
         cells = reviews * np.int64(analyser.aspects) + mentions.aspects
         return np.bincount(cells, amounts, len(ids) * analyser.aspects).reshape(len(ids), -1)
 
-    def by_review(of_tokens: Floats, of_sentences: Floats) -> Floats:
+    def by_review(of_tokens: Floats, of_sentences: Floats) -> NDArray[Any]:
         within = np.add.reduceat(of_tokens, text.sentence_bounds[:-1]) + of_sentences
         return np.bincount(sentence_reviews, within, len(ids))
 

@@ -14,6 +14,7 @@ from graphaspect.rank.ordinal import STARS, Array, best_guess, chances, fit_ordi
 from graphaspect.rank.ridge import FOLDS
 
 Index = NDArray[np.intp]
+Floats = NDArray[np.float32]
 
 # Each pair is for a review anchored at its own overall stars, and for one anchored at its text.
 GIVEN, GUESSED = 0, 1
@@ -80,11 +81,11 @@ class History:
 
 @dataclass(frozen=True)
 class Estimates:
-    stars: Array
-    expected: Array  # the mean from this review alone
-    variance: Array
-    lean: Array  # what it adds to its item's estimate, beyond `expected`
-    bias: Array
+    stars: Floats
+    expected: Floats  # the mean from this review alone
+    variance: Floats
+    lean: Floats  # what it adds to its item's estimate, beyond `expected`
+    bias: Floats
 
 
 def text_stars(evidence: Evidence, text_line: Array) -> Array:
@@ -157,7 +158,9 @@ class _Clues:
         spoken = np.minimum(evidence.tokens[rows] / 20, 1)
         self.text_gap = (text_stars(evidence, model.text_line)[rows] - self.anchors) * spoken
         self.total_mass = evidence.mass[rows].sum(axis=1)
-        self.total_excess = sum(self._excess(aspect, slice(None)) for aspect in range(evidence.mass.shape[1]))
+        self.total_excess = np.zeros(len(rows))
+        for aspect in range(evidence.mass.shape[1]):
+            self.total_excess += self._excess(aspect, slice(None))
         self.mean_gap = evidence.gaps[rows].mean(axis=1)
 
     def of_item(self, aspect: int, chosen: Index | slice = slice(None)) -> Array:
@@ -252,7 +255,7 @@ def _shared_error(errors: Array, items: NDArray[np.int64], prior: float) -> floa
     peers = _others(items, np.ones(len(items)))
     weights = 1 / (peers + RATED_DOUBT)
     product = ((errors * _others(items, errors)) @ weights + 200 * prior**2) / (peers @ weights + 200)
-    return float(np.sqrt(max(product, 0.05**2)))
+    return max(float(product), 0.05**2) ** 0.5
 
 
 def _anchors(model: Estimator, evidence: Evidence, anchor: int) -> Array:

@@ -26,7 +26,7 @@ class Ngrams:
 
 
 def choose_features(
-    keys: NDArray[np.int64], reviews: NDArray[np.float64], is_pair: NDArray[np.bool_], total: int
+    keys: NDArray[np.int64], reviews: NDArray[np.number], is_pair: NDArray[np.bool_], total: int
 ) -> tuple[NDArray[np.intp], Floats]:
     """The commonest features, from the number of reviews that hold each, and how freely each may take weight."""
     common = np.flatnonzero(reviews >= FEWEST_REVIEWS)

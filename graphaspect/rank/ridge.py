@@ -39,7 +39,7 @@ def _descend(
     order: Ints,
     targets: Floats,
     seen: NDArray[np.bool_],
-    penalty: float,
+    penalty: np.float32,
     duals: Floats,
     weights: Floats,
 ) -> None:

@@ -63,7 +63,7 @@ class KeyIndex:
 
     def add(self, keys: Keys) -> Ints:
         """Each key's number, which is new for those that had none."""
-        keys, indices, done = np.require(keys, np.int64, "CW"), np.empty(len(keys), np.int32), 0
+        keys, indices, done = np.require(keys, np.int64, ["C", "W"]), np.empty(len(keys), np.int32), 0
         while done < len(keys):
             done, count = _intern(keys, self.slots, self._room, indices, done, len(self.keys))
             self.keys = self._room[:count]
@@ -78,5 +78,5 @@ class KeyIndex:
     def find(self, wanted: Keys) -> Ints:
         """Each wanted key's number, or -1."""
         found = np.empty(len(wanted), np.int32)
-        _find(np.require(wanted, np.int64, "CW"), self.slots, self.keys, found)
+        _find(np.require(wanted, np.int64, ["C", "W"]), self.slots, self.keys, found)
         return found

@@ -1,6 +1,6 @@
 """Each token as evidence of an opinion: its valence in the lexicon, and the features that a model can learn from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,7 +30,7 @@ class Opinions:
     has_lexicon: bool
 
 
-def read_opinions(text: Parsed, item_names: Sequence[str], language: str) -> Opinions:
+def read_opinions(text: Parsed, item_names: Iterable[str], language: str) -> Opinions:
     """`item_names` holds, for each document, the name of the item that it reviews."""
     lexicon, count = lexicon_of(language), len(text.tokens)
     opinions = Opinions(
@@ -56,7 +56,7 @@ def read_opinions(text: Parsed, item_names: Sequence[str], language: str) -> Opi
     return opinions
 
 
-def _in_item_name(text: Parsed, item_names: Sequence[str], language: str) -> NDArray[np.bool_]:
+def _in_item_name(text: Parsed, item_names: Iterable[str], language: str) -> NDArray[np.bool_]:
     numbers: dict[str, int] = {}
     items = np.array([numbers.setdefault(name, len(numbers)) for name in item_names], np.int32)
     names = parse([*numbers], language)

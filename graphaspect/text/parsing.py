@@ -35,4 +35,5 @@ def parse(documents: Sequence[str], language: str = "en", *, punkt: bool = False
     rules = language_of(language)
     scanned, distinct = scan(documents, punkt=punkt, elision=rules.elision)
     places, (spelling_keys, stem_keys, flags) = rules.describe(distinct)
-    return Parsed(*vars(scanned).values(), spelling_keys, stem_keys, flags.astype(np.uint8), rules, places)
+    facts = {"spelling_keys": spelling_keys, "stem_keys": stem_keys, "flags": flags.astype(np.uint8)}
+    return Parsed(**vars(scanned), **facts, _language=rules, _places=places)

@@ -246,9 +246,9 @@ def _scan(
                     mark |= AFTER_BREAK
                 elif periods:
                     single = spans[1, count - 1] - spans[0, count - 1] == 1
-                    initial = np.int64(kinds[codes[gap - 1]]) if single else -1
+                    initial = int(kinds[codes[gap - 1]]) if single else -1
                     role, next_role = _role(keys[count - 1], special), _role(key, special)
-                    finished = _period_ends_sentence(role, initial, spaced, np.int64(kind), next_role)
+                    finished = _period_ends_sentence(role, initial, spaced, int(kind), next_role)
             if length and finished:
                 stop = cut
                 while kinds[codes[stop - 1]] == SPACE:

@@ -54,7 +54,7 @@ class Seeds:
         self.aspects: NDArray[np.bool_] = np.array(membership, bool).reshape(len(self.terms), len(seeds))
 
     def terms_in(self, text: Parsed) -> Terms:
-        used = self.aspects.any(axis=1)
+        used = np.any(self.aspects, axis=1)
         kept = (text.flags & STOP == 0) | np.isin(text.stem_keys, self.keys[used])  # a seed is never a stop word
         candidates, chosen = np.concatenate([text.stem_keys, self.keys]), np.flatnonzero(np.append(kept, used))
         keys, firsts, indices = np.unique(candidates[chosen], return_index=True, return_inverse=True)
