@@ -123,6 +123,7 @@ def test_phrases_match_as_a_plain_longest_first_search_does():
     [
         ("The bed was not very good", "", -1),
         ("The bed was not bad", "", 1),
+        ("They never failed to be helpful", "", 1),
         ("No noise, lovely bed", "", 1),
         ("It couldn't be better", "", 1),
         ("There was no lift", "", -1),

@@ -1,10 +1,11 @@
 """What every command of a store shares: its path, and connections that last for one call."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from datetime import UTC, date, datetime
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from graphaspect.errors import UsageError
 from graphaspect.pipeline.job import Job, Progress
@@ -41,6 +42,17 @@ def _workers(threads: int | None, scheduler: str | None) -> Workers:
     from graphaspect.cluster import ClusterWorkers
 
     return ClusterWorkers(scheduler)
+
+
+def priorities_of(prefer: Mapping[str, Any]) -> dict[str, float]:
+    """What is no number becomes NaN, which the macro refuses with the list of aspects."""
+    if not isinstance(prefer, Mapping):
+        raise UsageError("Give priorities as a dict, such as {'room': 3, 'value': 1}.")
+    found = dict.fromkeys(map(str, prefer), float("nan"))
+    for aspect, priority in prefer.items():
+        with suppress(TypeError, ValueError):
+            found[str(aspect)] = float(priority)
+    return found
 
 
 def moment(value: str | date | None, option: str = "--since") -> datetime | None:

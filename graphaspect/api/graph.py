@@ -6,9 +6,10 @@ from typing import Any
 
 from graphaspect.api.base import Commands
 from graphaspect.api.insights import typed
-from graphaspect.errors import GraphAspectError, UsageError
+from graphaspect.errors import UsageError
 from graphaspect.rows import Rows
 from graphaspect.store import insights, neighbours
+from graphaspect.writing_files import write_whole
 
 WORD_COLUMNS = ("kind", "word", "aspect", "weight", "sentences", "count", "strength")
 LINKS_FOLLOWED = 10  # of each word, on the way to a seed
@@ -62,8 +63,5 @@ class GraphCommands(Commands):
             raise UsageError(f"{path} is the store itself. Name another file.")
         with self._reading() as database:
             nodes, edges = insights.word_graph(database, words, links)
-        try:
-            path.write_bytes(exported(nodes.dicts(), edges.dicts(), path.suffix.lower()))
-        except OSError as error:
-            raise GraphAspectError(f"Could not write {path}: {error.strerror}. Name another file.") from None
+        write_whole(path.resolve(), exported(nodes.dicts(), edges.dicts(), path.suffix.lower()))
         return Rows(("file", "words", "links"), [(str(path), len(nodes), len(edges))])

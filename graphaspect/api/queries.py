@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
-from graphaspect.api.base import Commands, moment
+from graphaspect.api.base import Commands, moment, priorities_of
 from graphaspect.errors import GraphAspectError, UsageError
 from graphaspect.rows import Rows
 from graphaspect.store import aspects, overview, ranking, reviews
@@ -31,8 +31,7 @@ class QueryCommands(Commands):
                 raise GraphAspectError("No review in this store has a date, so --since would leave none.")
             if prefer is None:
                 prefer = dict.fromkeys(aspects.names(database), 1)
-            priorities = {str(aspect): _number(priority) for aspect, priority in prefer.items()}
-            return ranking.rank(database, priorities, by, start, min_reviews, top)
+            return ranking.rank(database, priorities_of(prefer), by, start, min_reviews, top)
 
     def sql(self, query: str) -> Rows:
         """Run a query that can only read the store."""
@@ -43,10 +42,3 @@ class QueryCommands(Commands):
         """What the store holds, and how old its models are."""
         with self._reading() as database:
             return {"store": str(self.path), "bytes": self.path.stat().st_size, **overview.describe(database)}
-
-
-def _number(priority: Any) -> float:
-    try:
-        return float(priority)
-    except (TypeError, ValueError):
-        return float("nan")  # which the macro refuses, with the list of aspects

@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from graphaspect.api.base import Commands
-from graphaspect.api.queries import _number
+from graphaspect.api.base import Commands, priorities_of
+from graphaspect.writing_files import write_whole
 
 
 class ReportCommands(Commands):
@@ -17,8 +17,8 @@ class ReportCommands(Commands):
         from graphaspect.report import contents, page, target
 
         path = target.checked(file, self.path)
-        priorities = None if prefer is None else {str(aspect): _number(number) for aspect, number in prefer.items()}
+        priorities = None if prefer is None else priorities_of(prefer)
         with self._reading() as database:
             data = contents.gather(database, priorities, title)
-        target.write(path, page.render(data))
+        write_whole(path, page.render(data))
         return path

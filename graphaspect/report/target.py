@@ -1,12 +1,10 @@
-"""The file that a report goes to: never the store or some other kind of file, and never half written."""
+"""The file that a report goes to: never the store or some other kind of file."""
 
-import secrets
-import shutil
-from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
 from graphaspect.errors import GraphAspectError, UsageError
+from graphaspect.writing_files import unwritable
 
 SUFFIXES = (".html", ".htm")
 
@@ -23,23 +21,8 @@ def checked(file: str | PathLike[str], store: Path) -> Path:
         if path.exists() and not _is_html(path):
             raise GraphAspectError(f"{path} exists and is not an HTML file. Delete it, or name another file.")
     except OSError as error:
-        raise _unwritable(path, error) from None
+        raise unwritable(path, error) from None
     return path.resolve()
-
-
-def write(path: Path, page: bytes) -> None:
-    draft = path.with_name(f".report-{secrets.token_hex(4)}.new")
-    try:
-        draft.touch(exist_ok=False)
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.write_bytes(page)
-        draft.replace(path)
-    except OSError as error:
-        raise _unwritable(path, error) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def _is_html(path: Path) -> bool:
@@ -48,7 +31,3 @@ def _is_html(path: Path) -> bool:
         return False
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         return file.read(1024).lstrip()[:1] in ("", "<")
-
-
-def _unwritable(path: Path, error: OSError) -> GraphAspectError:
-    return GraphAspectError(f"Could not write {path}: {error.strerror or error}. Mend that, or name another file.")

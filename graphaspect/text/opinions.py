@@ -129,6 +129,8 @@ def _read(
                 if negated[at] and lexicon[match] != 0:
                     valences[at] *= NEGATED_PRAISE if lexicon[match] > 0 else NEGATED_COMPLAINT
                     valences[negation] = 0
+                    if lexicon[match] < 0:  # it is spent: "never failed to be helpful"
+                        negation = -1
             in_phrase = match == COVERED or (at + 1 < len(tokens) and matches[at + 1] == COVERED)
             if flag & NEGATION and not in_phrase:
                 negation, valences[at] = at, BARE_NEGATION if len(lexicon) > 1 else 0

@@ -13,8 +13,8 @@ JOIN (SELECT item_id, count(*) AS heard_reviews FROM heard GROUP BY item_id) USI
 (VALUES ('praise'), ('fault')) AS sides(side);
 
 -- A sentence is worth quoting if it is about this aspect alone, has stars near the item's, leaves no doubt of its
--- side and agrees with its review: a complaint in a five-star review is more often misread than meant. The
--- first sentence is often a headline, and so a fragment.
+-- side and agrees with its review: a mild complaint in a five-star review is more often misread than meant.
+-- The first sentence is often a headline, and so a fragment.
 CREATE OR REPLACE TEMP TABLE judged AS
 SELECT group_id, review_id, position, stars, cue_start, cue_stop, opinion_start, opinion_stop,
        greatest(cue_start - opinion_stop, opinion_start - cue_stop, 0) AS distance,
@@ -23,7 +23,7 @@ SELECT group_id, review_id, position, stars, cue_start, cue_stop, opinion_start,
        + abs(ln((stop - start + 1) / 70)) / 2 + 0.2 * (distance = 0)::INTEGER + 0.6 * (position = 0)::INTEGER AS penalty
 FROM chosen_mentions AS mentions JOIN heard USING (review_id)
 JOIN groups ON groups.item_id = heard.item_id AND number = mentions.aspect AND side = side_of(stars)
-WHERE opinion_stop > opinion_start;
+WHERE opinion_stop > opinion_start AND NOT (coalesce(review_stars, 0) = 5 AND stars BETWEEN 1.9 AND 3);
 
 CREATE OR REPLACE TEMP TABLE heard_sentences AS
 FROM _internal.sentences WHERE rowid IN (SELECT rowid FROM _internal.sentences SEMI JOIN heard USING (review_id));
@@ -124,10 +124,12 @@ WITH readable AS (
            + 0.5 * (right(sentence, 1) NOT IN ('.', '!'))::INTEGER AS flaws
     FROM (FROM excerpts WHERE sentence LIKE '% % %') JOIN groups USING (group_id)
     LEFT JOIN counted USING (group_id, phrase_key)
+    WHERE getvariable('praising') = '' OR (opinion, side) IN (FROM verdicts WHERE side IS NOT NULL)
     -- The same words are quoted once for an item, whoever wrote them and whatever aspects they touch.
+    -- Faults are rarer, so they have the first claim on a sentence that does both.
     QUALIFY row_number() OVER (
         PARTITION BY item_id, hash(translate(lower(sentence), ' .,!;:-''"' || chr(10), ''))
-        ORDER BY flaws, review_id, position, number
+        ORDER BY side = 'praise', flaws, review_id, position, number
     ) = 1
 ), varied AS (
     SELECT *, row_number() OVER (PARTITION BY group_id, opinion ORDER BY flaws, review_id, position) AS echoes FROM readable
