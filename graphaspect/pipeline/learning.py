@@ -1,9 +1,10 @@
 """Fits the n-gram weights on a sample of the rated reviews."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array, hstack, vstack
 
 from graphaspect.pipeline.analyser import Analyser, WordWeights, find_mentions
 from graphaspect.pipeline.job import Job
@@ -16,7 +17,7 @@ from graphaspect.text.keys import Ints, KeyIndex, Keys
 from graphaspect.text.opinions import NO_FEATURE, read_opinions
 from graphaspect.types import Columns
 
-SAMPLE_BYTES = 60_000_000  # some 45,000 long reviews; more text costs time and memory, and teaches little
+SAMPLE_BYTES = 50_000_000  # some 35,000 long reviews; more text costs time and memory, and teaches little
 FEWEST_RATINGS = 10
 
 
@@ -56,21 +57,23 @@ def learn_ngrams(job: Job, analyser: Analyser, words: WordWeights) -> ngrams.Ngr
     if not any(len(part.keys) for part in parts):
         return ngrams.Ngrams(np.zeros(0, np.int64), rated[:0], np.zeros((0, FOLDS, 2), np.float16))
 
-    keys, scales, (rows, *attended) = _gather(parts)
+    keys, scales, matrices = _gather(parts)
+    rows = next(matrices)
     weights = list(job.workers.map(ngrams.fit_overall, (overall, ngrams.full_marks(overall)), rows, folds))
     # Where a review has no overall stars, the n-grams' estimate of them stands in.
     usual = np.nanmean(overall) if np.isfinite(overall).any() else 0
     overall = np.where(np.isfinite(overall), overall, usual + (rows @ weights[0])[np.arange(len(folds)), folds])
-    problems = zip(attended, (given[:, aspect] - overall for aspect in rated), strict=True)
-    weights += job.workers.map(_fit_aspect, problems, rows, folds)
+    # One at a time, since each is as large as the sample.
+    problems = ((hstack([rows, next(matrices)], "csr"), given[:, aspect] - overall) for aspect in rated)
+    weights += job.workers.map(_fit_aspect, problems, folds)
     return ngrams.Ngrams(keys, rated, (np.dstack(weights) * scales[:, None, None]).astype(np.float16))
 
 
-def _fit_aspect(problem: tuple[csr_array, Array], rows: csr_array, folds: Keys) -> Floats:
-    return ngrams.fit_aspect(rows, *problem, folds)
+def _fit_aspect(problem: tuple[csr_array, Array], folds: Keys) -> Floats:
+    return ngrams.fit_aspect(*problem, folds)
 
 
-def _gather(parts: list[FeatureRows]) -> tuple[Keys, Floats, list[csr_array]]:
+def _gather(parts: list[FeatureRows]) -> tuple[Keys, Floats, Iterator[csr_array]]:
     """The shards' matrices on common columns, with rows by review_id, so that their order of arrival is lost."""
     index = KeyIndex(np.concatenate([part.keys for part in parts]))
     holders = np.bincount(index.indices, np.concatenate([part.reviews for part in parts]))
@@ -86,4 +89,4 @@ def _gather(parts: list[FeatureRows]) -> tuple[Keys, Floats, list[csr_array]]:
         renumber = csr_array((scales[own[kept]], (kept, own[kept])), (part.matrices[0].shape[1], len(chosen)))
         part.matrices[:] = [matrix @ renumber for matrix in part.matrices]
     uses = range(len(parts[0].matrices))
-    return index.keys[chosen], scales, [vstack([part.matrices.pop(0) for part in parts], "csr")[order] for _ in uses]
+    return index.keys[chosen], scales, (vstack([part.matrices.pop(0) for part in parts], "csr")[order] for _ in uses)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from graphaspect.kernel import kernel
 from graphaspect.rank.attention import Floats, Ints, Mentions
@@ -71,10 +71,12 @@ def full_marks(stars: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.where(np.isfinite(stars), 3.0 * (stars > 4.5), np.nan)
 
 
-def fit_aspect(rows: csr_array, attended: csr_array, gaps: NDArray[np.float64], folds: NDArray[np.int64]) -> Floats:
-    """`gaps` are the aspect's stars less the overall ones. The weights come by feature, fold and use."""
-    weights = fit_ridge(hstack([rows, attended], "csr"), held_out(gaps, folds), ASPECT_PENALTY)
-    return np.dstack(np.split(weights, 2))
+def fit_aspect(rows: csr_array, gaps: NDArray[np.float64], folds: NDArray[np.int64]) -> Floats:
+    """Weights by feature, fold and use.
+
+    `rows` has each feature twice: in the whole review, then near the cues. `gaps` are aspect less overall stars.
+    """
+    return np.dstack(np.split(fit_ridge(rows, held_out(gaps, folds), ASPECT_PENALTY), 2))
 
 
 def lookup_table(model: Ngrams) -> Floats:
