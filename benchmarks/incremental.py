@@ -3,27 +3,16 @@
 import argparse
 import shutil
 import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import duckdb
+from timing import run
 
 import graphaspect
 
 NEW, SMALL, BATCHES = 100, 5000, 200
 PARTS = ("time", "stars", "size")
-
-
-def run(store: Path, *arguments: str | Path) -> float:
-    """Seconds for one command, as a whole process."""
-    command = [Path(sys.executable).with_name("graphaspect"), *arguments, "--store", store]
-    start = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return time.perf_counter() - start
 
 
 class Corpus:
@@ -57,7 +46,9 @@ class Corpus:
 
 def times(corpus: Corpus, repeats: int) -> None:
     sizes = SMALL, corpus.total - NEW
-    rounds = [[run(corpus.store(size), "ingest", corpus.file(0, NEW)) for size in sizes] for _ in range(repeats)]
+    rounds = [
+        [run(corpus.store(size), "ingest", corpus.file(0, NEW)).seconds for size in sizes] for _ in range(repeats)
+    ]
     small, large = (min(seconds) for seconds in zip(*rounds, strict=True))
     print(f"Adding {NEW} reviews: {small:.2f} s to {sizes[0]:,}, {large:.2f} s to {sizes[1]:,} (target 4 s)")
     print(f"  ratio {large / small:.2f} (target 1.5)")

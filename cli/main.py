@@ -1,8 +1,6 @@
 """The `graphaspect` program."""
 
-import gc
 import io
-import os
 import sys
 from typing import Annotated
 
@@ -30,18 +28,6 @@ def program(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """Turn customer reviews into per-aspect stars, and rank items by what you care about."""
-
-
-def run() -> None:
-    """The entry point: settings that are only right for a process of our own, then the program."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the work is spread by shard; idle BLAS threads only spin
-    # NLTK and DuckDB import these if they can, for features that we don't use, and that takes over a second.
-    sys.modules.update(dict.fromkeys(("pandas", "scipy.stats", "sklearn")))  # type: ignore[arg-type]
-    gc.set_threshold(200_000)  # imports and vocabularies make many objects, and little garbage
-    try:
-        main()
-    finally:
-        gc.freeze()  # spares the interpreter a last collection
 
 
 def main() -> None:

@@ -2,7 +2,12 @@
 -- Variables: restore, any_removed.
 
 CREATE OR REPLACE TEMP TABLE stored AS
-SELECT * EXCLUDE (text) FROM _internal.reviews WHERE review_id IN (SELECT known_id FROM matches);
+SELECT * EXCLUDE (text),
+       CASE WHEN rated_aspects IS NOT NULL THEN list_zip(
+           _internal.unpacked(rated_aspects), _internal.unpacked(rated_ratings), _internal.unpacked(rated_stars)
+       )::STRUCT(aspect VARCHAR, rating DOUBLE, stars DOUBLE)[] END AS aspect_ratings,
+       map(_internal.unpacked(extra_names), _internal.unpacked(extra_values)) AS extra
+FROM _internal.reviews WHERE review_id IN (SELECT known_id FROM matches);
 
 CREATE OR REPLACE TEMP TABLE bans AS
 SELECT row, key

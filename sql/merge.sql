@@ -12,7 +12,13 @@ WITH fields AS (
     SELECT revised.* EXCLUDE (says_otherwise, is_earlier), item_id FROM revised JOIN identified USING (row)
     WHERE NOT is_earlier
 )
-SELECT getvariable('last_arrival') + 1 + row AS arrival, fields.* EXCLUDE (row), text_key, pros_start, cons_start,
+SELECT getvariable('last_arrival') + 1 + row AS arrival, fields.* EXCLUDE (row, aspect_ratings, extra),
+       packed([given.aspect FOR given IN fields.aspect_ratings]) AS rated_aspects,
+       packed([given.rating FOR given IN fields.aspect_ratings]) AS rated_ratings,
+       packed([given.stars FOR given IN fields.aspect_ratings]) AS rated_stars,
+       packed([kept.key FOR kept IN map_entries(fields.extra) IF kept.value IS NOT NULL]) AS extra_names,
+       packed([kept.value FOR kept IN map_entries(fields.extra) IF kept.value IS NOT NULL]) AS extra_values,
+       text_key, pros_start, cons_start,
        coalesce(strlen(fields.title), 0) + text_size AS size
 FROM fingerprints LEFT JOIN fields USING (row) ORDER BY place;
 

@@ -3,14 +3,23 @@
 CREATE OR REPLACE VIEW items AS SELECT item_id, name FROM _internal.items;
 COMMENT ON VIEW items IS 'What is reviewed. item_id is as in the file; name is the item_id where the file has no other.';
 
+CREATE OR REPLACE MACRO _internal.unpacked(joined) AS string_split(joined, chr(31));
+
 CREATE OR REPLACE VIEW reviews AS
-SELECT review_id, source, source_id, item_id, author, date, title, text, rating, stars, extra FROM _internal.reviews;
+SELECT review_id, source, source_id, item_id, author, date, title, text, rating, stars,
+       CASE WHEN extra_names IS NOT NULL THEN map(_internal.unpacked(extra_names), _internal.unpacked(extra_values)) END
+           AS extra
+FROM _internal.reviews;
 COMMENT ON VIEW reviews IS 'One row a review. rating is as given, stars the same on 1 to 5, extra the --keep columns.';
 
+CREATE OR REPLACE VIEW _internal.ratings AS
+SELECT review_id, arrival, unnest(_internal.unpacked(rated_aspects)) AS name,
+       unnest(_internal.unpacked(rated_ratings))::DOUBLE AS rating, unnest(_internal.unpacked(rated_stars))::DOUBLE AS stars
+FROM _internal.reviews;
+
 CREATE OR REPLACE VIEW aspect_ratings AS
-SELECT review_id, coalesce(ours.aspect, given.aspect) AS aspect, rating, stars, given.aspect AS name
-FROM (SELECT review_id, unnest(aspect_ratings, recursive := true) FROM _internal.reviews) AS given
-LEFT JOIN _internal.rating_names AS ours ON ours.name = given.aspect;
+SELECT review_id, coalesce(aspect, name) AS aspect, rating, stars, name
+FROM _internal.ratings LEFT JOIN _internal.rating_names USING (name);
 COMMENT ON VIEW aspect_ratings IS
 'Ratings that reviewers gave for aspects. name is what the file calls it; aspect is ours where it matches one.';
 

@@ -43,7 +43,12 @@ def test_the_tables_are_the_same_at_any_thread_count_and_shard_size(rated, monke
     alone = tables("alone", rated, threads=1)
     assert alone["sentence_topics"] and tables("several", rated, threads=3) == alone
     monkeypatch.setattr(reviews, "SHARD_BYTES", 10**9)
-    assert tables("whole", rated, threads=2) == alone
+    whole = tables("whole", rated, threads=2)
+    # The cascade adds up a word's neighbours in the order in which they were met.
+    assert [pytest.approx(row, rel=1e-12) for row in whole.pop("word_aspects").tuples] == alone.pop(
+        "word_aspects"
+    ).tuples
+    assert whole == alone
 
 
 def test_a_cluster_gives_the_tables_of_a_local_run_even_if_a_worker_is_killed(rated, cluster):

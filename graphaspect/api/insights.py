@@ -17,6 +17,7 @@ class InsightCommands(Commands):
         """A row for each aspect of an item, by id or name: its stars, standing, cost, trend, phrases and quotes."""
         start = moment(since)
         with self._reading() as database:
+            database.limit()
             found = stored_items.find(database, None if item is None else typed(item))
             return _rows(profiles.profiles(database, [found], start))
 
@@ -25,6 +26,7 @@ class InsightCommands(Commands):
         start = moment(since)
         named = [one for given in items for one in ([given] if isinstance(given, str | int) else given)]
         with self._reading() as database:
+            database.limit()
             found = [*dict.fromkeys(stored_items.find(database, typed(item)) for item in named)]
             if len(found) < 2:
                 raise UsageError("Name two or more different items to compare, or use `show` for one.")

@@ -80,7 +80,8 @@ def lay_out(documents: Documents, window: int) -> Layout:
     first_slots = np.zeros(len(lengths) + 1, np.int64)
     first_slots[sentences] = batch_starts[:-1, None] * LANES + np.arange(LANES)
     slots = np.repeat(first_slots[:-1] - documents.sentence_starts[:-1].astype(np.int64) * LANES, lengths)
-    words = np.zeros((batch_starts[-1], LANES), np.uint16 if len(documents.keys) < 1 << 16 else np.uint32)
+    narrowest = np.uint16 if len(documents.keys) < 1 << 16 else np.uint32
+    words: NDArray[np.unsignedinteger] = np.zeros((batch_starts[-1], LANES), np.dtype(narrowest))
     words.ravel()[slots + np.arange(len(slots)) * LANES] = documents.tokens + 1
 
     return Layout(

@@ -48,7 +48,7 @@ def feature_shard(shard: Columns, analyser: Analyser, words: WordWeights, rated:
 
 
 def learn_ngrams(job: Job, analyser: Analyser, words: WordWeights) -> ngrams.Ngrams:
-    chosen = f"{reviews.sample(job.database, SAMPLE_BYTES)} AND (stars IS NOT NULL OR aspect_ratings IS NOT NULL)"
+    chosen = reviews.sample(job.database, SAMPLE_BYTES, "stars IS NOT NULL OR rated_aspects IS NOT NULL")
     ratings = stars.ratings(job.database, chosen, analyser.aspects)
     overall, given, folds = ratings["overall"], ratings["given"], ratings["review_id"] % FOLDS
     rated = np.flatnonzero(np.isfinite(given).sum(axis=0) >= FEWEST_RATINGS)

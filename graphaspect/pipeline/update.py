@@ -6,11 +6,12 @@ from graphaspect.pipeline import counting, models
 from graphaspect.pipeline.analyser import Analyser
 from graphaspect.pipeline.estimating import estimate_reviews
 from graphaspect.pipeline.job import Job
-from graphaspect.pipeline.learning import learn_ngrams
+from graphaspect.pipeline.learning import FEWEST_RATINGS, learn_ngrams
 from graphaspect.pipeline.scoring import Scorer
 from graphaspect.rank.estimator import Estimator
 from graphaspect.rank.ngrams import Ngrams
 from graphaspect.store import aspects, reviews, stars
+from graphaspect.store.database import Database
 from graphaspect.store.reviews import Shards
 
 # Refitting after a fixed share of change keeps the total work linear in the number of reviews.
@@ -26,7 +27,7 @@ def update(job: Job) -> bool:
         return False
     replaced = reviews.count(database, f"{new} AND review_id IN (SELECT review_id FROM outgoing)")
     changed = settings.get("changed", 0) + arrived + left - replaced
-    if changed >= STALE_SHARE * settings.get("fitted_reviews", 0):
+    if changed >= STALE_SHARE * settings.get("fitted_reviews", 0) or _has_more_to_learn_from(database):
         refit(job)
         return True
 
@@ -48,6 +49,13 @@ def update(job: Job) -> bool:
     return False
 
 
+def _has_more_to_learn_from(database: Database) -> bool:
+    """The first few hundred ratings in a large store are a small change, but teach more than all the rest."""
+    fewest = max(FEWEST_RATINGS, reviews.count(database) // 100)
+    counts = zip(reviews.rated(database), database.setting("fitted_ratings"), strict=True)
+    return any(now - then >= max(then, fewest) for now, then in counts)
+
+
 def refit(job: Job) -> None:
     """Derive every table from the stored reviews alone, as a single ingest of them would."""
     database, analyser, total = job.database, Analyser(job.aspects), reviews.count(job.database)
@@ -62,4 +70,5 @@ def refit(job: Job) -> None:
     stars.total_items(database)
     now = datetime.now(UTC).isoformat(timespec="seconds")
     database.save_settings(analysed=reviews.latest_arrival(database), changed=0, fitted_reviews=total, fitted_at=now)
+    database.save_settings(fitted_ratings=reviews.rated(database))
     models.refit(job)

@@ -7,7 +7,7 @@ from typing import Any
 
 import duckdb
 
-from graphaspect.errors import GraphAspectError, UsageError
+from graphaspect.errors import GraphAspectError, UsageError, is_full_disk
 from graphaspect.readers import sources
 from graphaspect.readers.aspects import NAMED_IN
 from graphaspect.readers.columns import find_column, map_columns
@@ -33,8 +33,12 @@ def read(
             scratch.execute("SET enable_progress_bar = false")
             return _read(connection, input, options, known, Workspace(input.name, Path(folder), scratch))
     except OSError as error:
+        if is_full_disk(error):
+            raise
         raise GraphAspectError(f"Can't read {input.name}: {error.strerror or error}.") from error
     except (duckdb.InvalidInputException, duckdb.IOException, duckdb.NotImplementedException) as error:
+        if is_full_disk(error):
+            raise
         if "KeyboardInterrupt" in str(error):  # it struck inside one of our functions, and DuckDB wrapped it
             raise KeyboardInterrupt from error
         cause = repr(str(error).partition("\n")[0].partition("Error: ")[2][:200])

@@ -20,7 +20,7 @@ def replace(database: Database, aspects: list[str], seeds: Iterable[tuple[str, s
 
 def match_rating_names(database: Database, where: str, rated_as: Callable[[str], str | None]) -> None:
     for (name,) in database.rows(f"""
-        SELECT unnest(aspect_ratings).aspect FROM _internal.reviews WHERE {where}
+        SELECT name FROM _internal.ratings WHERE {where}
         EXCEPT SELECT name FROM _internal.rating_names ORDER BY ALL"""):
         database.run("INSERT INTO _internal.rating_names VALUES ($name, $aspect)", name=name, aspect=rated_as(name))
 

@@ -48,7 +48,7 @@ def writing(path: Path, threads: int | None = None, *, create: bool = False, com
                 if not draft:
                     drafts.discard(path)  # of a compaction that was killed
                 found = format_of(database)
-                _limit(database, threads)
+                database.limit(threads)
                 database.run("BEGIN")
                 migrate(database, found)
                 database.script("writing")
@@ -162,14 +162,6 @@ def _inode(file: Path) -> int | None:
     with suppress(FileNotFoundError):
         return file.stat().st_ino
     return None
-
-
-def _limit(database: Database, threads: int | None) -> None:
-    """DuckDB would take most of the machine's memory; past this limit it spills to disk."""
-    if threads:
-        database.run("SET threads = $threads", threads=threads)
-    megabytes = max(900, 250 * database.value("SELECT current_setting('threads')"))
-    database.run(f"SET memory_limit = '{megabytes}MB'")
 
 
 def _turn(path: Path) -> threading.RLock:

@@ -25,6 +25,13 @@ class Database:
     def close(self) -> None:
         self.connection.close()
 
+    def limit(self, threads: int | None = None) -> None:
+        """DuckDB would take most of the machine's memory, mainly to keep blocks that it won't read again."""
+        if threads:
+            self.run("SET threads = $threads", threads=threads)
+        megabytes = max(900, 250 * self.value("SELECT current_setting('threads')"))
+        self.run(f"SET memory_limit = '{megabytes}MB'")
+
     def run(self, query: str, **parameters: Any) -> DuckDBPyConnection:
         return self.connection.execute(query, parameters or None)
 

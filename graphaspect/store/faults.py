@@ -11,7 +11,7 @@ from typing import Any
 
 import duckdb
 
-from graphaspect.errors import GraphAspectError
+from graphaspect.errors import GraphAspectError, is_full_disk
 
 
 @contextmanager
@@ -24,7 +24,7 @@ def plain_errors(path: Path) -> Iterator[None]:
         ) from None
     except (duckdb.Error, OSError) as error:
         cause = first_line(error)
-        if re.search("No space left|not enough space|File too large|quota exceeded", cause):
+        if is_full_disk(error):
             raise GraphAspectError(
                 f"The disk is full, so {path} could not be written. Free some space and try again."
             ) from None

@@ -16,7 +16,7 @@ def describe(database: Database) -> dict[str, Any]:
     settings = database.settings()
     (counts,) = database.rows("""
         SELECT count(*) AS reviews, count(*) FILTER (size > 0) AS with_text, count(stars) AS with_stars,
-               count(aspect_ratings) AS with_aspect_ratings, (SELECT count(*) FROM _internal.items) AS items,
+               count(rated_aspects) AS with_aspect_ratings, (SELECT count(*) FROM _internal.items) AS items,
                (SELECT count(*) FROM _internal.sentences) AS sentences, (SELECT count(*) FROM _internal.stems) AS stems,
                min(date)::DATE AS first_date, max(date)::DATE AS last_date,
                coalesce(list_sort(list(DISTINCT source)), []) AS sources

@@ -36,19 +36,24 @@ class Shards:
                 ORDER BY arrival""")
 
 
-def sample(database: Database, most_bytes: int) -> str:
+def sample(database: Database, most_bytes: int, among: str = "true") -> str:
     """A condition that picks reviews with text by their content: those with aspect ratings first, then with stars."""
     database.run(f"""
         CREATE OR REPLACE TEMP TABLE sampled AS
-        SELECT review_id FROM _internal.reviews WHERE size > 0
+        SELECT review_id FROM _internal.reviews WHERE size > 0 AND ({among})
         QUALIFY sum(size + {ROW_BYTES}) OVER (
-            ORDER BY aspect_ratings IS NULL, stars IS NULL, review_id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+            ORDER BY rated_aspects IS NULL, stars IS NULL, review_id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
         ) >= {most_bytes} IS NOT TRUE""")
     return "review_id IN (FROM sampled)"
 
 
 def count(database: Database, where: str = "true", table: str = "_internal.reviews") -> int:
     return int(database.value(f"SELECT count(*) FROM {table} WHERE {where}"))
+
+
+def rated(database: Database) -> list[int]:
+    """How many reviews have overall stars, and how many aspect ratings."""
+    return list(database.rows("SELECT count(stars), count(rated_aspects) FROM _internal.reviews")[0])
 
 
 def sources(database: Database) -> dict[str, dict[str, Any]]:

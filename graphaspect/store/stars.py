@@ -16,9 +16,8 @@ def ratings(database: Database, where: str, aspects: int) -> Columns:
         FROM _internal.reviews WHERE {where} ORDER BY review_id""")
     given = database.columns(f"""
         SELECT review_id, number, avg(stars) AS stars
-        FROM (SELECT review_id, unnest(aspect_ratings, recursive := true) FROM _internal.reviews WHERE {where}) AS given
-        JOIN _internal.rating_names AS names ON names.name = given.aspect
-        JOIN _internal.aspects AS aspects ON aspects.aspect = names.aspect
+        FROM (FROM _internal.ratings WHERE {where}) JOIN _internal.rating_names USING (name)
+        JOIN _internal.aspects USING (aspect)
         GROUP BY ALL""")
     found["given"] = np.full((len(found["review_id"]), aspects), np.nan)
     found["given"][np.searchsorted(found["review_id"], given["review_id"]), given["number"]] = given["stars"]
@@ -38,7 +37,7 @@ def history(database: Database, where: str, aspects: int) -> dict[str, NDArray[n
             SELECT author, sum(ratings) AS ratings, sum(surprise) AS surprise
             FROM _internal.review_totals JOIN (
                 SELECT review_id, author FROM _internal.reviews
-                WHERE author IN (SELECT author FROM {chosen}) AND aspect_ratings IS NOT NULL
+                WHERE author IN (SELECT author FROM {chosen}) AND rated_aspects IS NOT NULL
             ) USING (review_id) GROUP BY author
         ) USING (author) ORDER BY review_id""")
     return {name: values.reshape(-1, aspects) for name, values in by_item.items()} | by_author

@@ -1,4 +1,4 @@
--- The tables. Everything public is a view or macro over them, in public.sql.
+-- The tables. Everything public is a view or macro over them, in public.sql, ranking.sql and models.sql.
 CREATE SCHEMA _internal;
 
 CREATE TABLE _internal.settings (name VARCHAR, value VARCHAR);  -- JSON values; `format` is the format version
@@ -23,8 +23,12 @@ CREATE TABLE _internal.reviews (
     cons_start INTEGER,
     rating DOUBLE,
     stars DOUBLE,
-    aspect_ratings STRUCT(aspect VARCHAR, rating DOUBLE, stars DOUBLE)[],
-    extra MAP(VARCHAR, VARCHAR),
+    -- Lists, joined by chr(31): DuckDB 1.0 can't read a block of a list column in which all are empty.
+    rated_aspects VARCHAR,
+    rated_ratings VARCHAR,
+    rated_stars VARCHAR,
+    extra_names VARCHAR,
+    extra_values VARCHAR,
     size INTEGER,  -- bytes of title and text
     text_key BIGINT
 );
@@ -104,3 +108,35 @@ CREATE TABLE _internal.item_totals (
 
 -- Fitted models, as plain little-endian arrays.
 CREATE TABLE _internal.arrays (model VARCHAR, name VARCHAR, dtype VARCHAR, shape BIGINT[], data BLOB);
+
+-- A ranker's weights are in `arrays`, under 'ranker ' and its name.
+CREATE TABLE _internal.models (
+    kind VARCHAR,  -- 'topics' or 'ranker'
+    name VARCHAR,
+    settings VARCHAR,  -- JSON: all that a refit needs
+    fitted_at TIMESTAMP,
+    reviews BIGINT  -- that it was fitted on; 0 while the store has nothing to fit it on
+);
+
+-- `total` is the topic's tokens plus the prior of every word: what a word's count is divided by.
+CREATE TABLE _internal.topics (model VARCHAR, topic INTEGER, aspect VARCHAR, tokens DOUBLE, total DOUBLE);
+
+-- A term's tokens by topic, averaged over the samples, and the prior that each topic adds to them.
+CREATE TABLE _internal.topic_words (model VARCHAR, key BIGINT, tokens FLOAT[], prior DOUBLE);
+
+-- A sentence's tokens by topic, summed over the samples. Rows are in order of arrival, so that a shard's are a range.
+CREATE TABLE _internal.sentence_topics (
+    model VARCHAR,
+    arrival BIGINT,
+    review_id BIGINT,
+    position INTEGER,
+    tokens INTEGER[]
+);
+
+CREATE TABLE _internal.predictions (
+    model VARCHAR,
+    review_id BIGINT,
+    aspect UTINYINT,
+    stars UTINYINT,
+    active_features INTEGER
+);

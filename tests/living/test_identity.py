@@ -237,3 +237,13 @@ def test_files_of_one_call_are_each_named_after_themselves(store):
 def test_two_unrelated_files_of_one_name_need_an_item(store):
     with pytest.raises(GraphAspectError, match="--item"):
         store.ingest([write_csv("inn/reviews.csv", itemless(1)), write_csv("lodge/reviews.csv", itemless(2))])
+
+
+def test_a_blank_kept_cell_is_left_out_and_reads_as_unchanged_next_time(store):
+    rows = [{"id": f"r{n}", "text": "A room.", "trip": trip, "land": "é|\\'"} for n, trip in enumerate(["solo", None])]
+    store.ingest(rows, keep=["trip", "land"])
+    assert [row.extra for row in store.sql("FROM reviews ORDER BY source_id")] == [
+        {"trip": "solo", "land": "é|\\'"},
+        {"land": "é|\\'"},
+    ]
+    assert store.ingest(rows, keep=["trip", "land"]).unchanged == 2

@@ -146,3 +146,11 @@ def test_compaction_keeps_a_users_own_tables_and_the_files_permissions(hotels):
     assert hotels.sql("FROM notes").tuples == [("mine",)]
     assert hotels.sql("SELECT view_name, comment FROM duckdb_views ORDER BY ALL") == comments
     assert hotels.sql("SELECT free_blocks FROM pragma_database_size()")[0][0] == 0
+
+
+def test_the_first_aspect_ratings_are_learned_from_at_once(hotels):
+    def rated(first, count):
+        rows = range(first, first + count)
+        return [{"id": f"x{n}", "item": "Inn", "text": f"Room {n}.", "rating": 4, "rating_room": 2} for n in rows]
+
+    assert [hotels.ingest(rated(*batch)).refitted for batch in ((0, 6), (6, 6), (12, 6))] == [False, True, False]
