@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from rich.cells import cell_len, set_cell_size
@@ -18,6 +20,8 @@ BOLD, DIM, PREFERRED = Style(bold=True), Style(dim=True), Style(bold=True, under
 GOOD, POOR = Style(color="green"), Style(color="red")
 LEGEND = {"±": "places above its mean's", "n": "reviews", "adj": "adjusted stars", "?": "hardly mentioned"}
 
+Cell = tuple[str, Style | None]
+
 
 @dataclass
 class Column:
@@ -30,10 +34,10 @@ class Column:
     def width(self) -> int:
         return max(cell_len(self.heading), *map(len, self.cells))
 
-    def segments(self) -> list[Segment]:
+    def padded(self) -> list[Cell]:
         width, styles = self.width, self.styles or [None] * len(self.cells)
-        heading = Segment(" " * (width - cell_len(self.heading)) + self.heading, self.heading_style)
-        return [heading, *(Segment(cell.rjust(width), style) for cell, style in zip(self.cells, styles, strict=True))]
+        heading = " " * (width - cell_len(self.heading)) + self.heading
+        return [(heading, self.heading_style), *zip([cell.rjust(width) for cell in self.cells], styles, strict=True)]
 
 
 def ranking_table(rows: Rows, preferred: Collection[str] = (), total: int | None = None) -> Group:
@@ -51,10 +55,11 @@ def ranking_table(rows: Rows, preferred: Collection[str] = (), total: int | None
     letters = max(NARROWEST_ASPECT, (room - min(longest, COMFORTABLE_NAME)) // max(len(fitting), 1) - 1)
     stars = [_aspect(values, aspect, letters, aspect in wanted) for aspect in fitting]
     name_width = min(longest, max(4, room - sum(column.width + 1 for column in stars)))
-    items = [Segment("item".ljust(name_width), BOLD), *(Segment(_fitted(name, name_width)) for name in names)]
+    items: list[Cell] = [("item".ljust(name_width), BOLD), *((_fitted(name, name_width), None) for name in names)]
 
-    columns = [*(column.segments() for column in places), items, *(column.segments() for column in figures + stars)]
-    lines = [_joined(cells, screen.is_terminal) for cells in zip(*columns, strict=True)]
+    columns = [*(column.padded() for column in places), items, *(column.padded() for column in figures + stars)]
+    styled = screen.is_terminal
+    lines = [_joined(cells, styled) for cells in zip(*columns, strict=True)]
     lines.insert(1, [Segment("─" * sum(segment.cell_length for segment in lines[0]) + "\n")])
 
     signs = {column.heading for column in places + figures} | ({"?"} if any(values["thin_aspects"]) else set())
@@ -88,7 +93,7 @@ def _aspect(values: dict[str, Any], aspect: str, letters: int, is_preferred: boo
     cells: list[str] = []
     styles: list[Style | None] = []
     for stars, thin in zip(values[aspect], values["thin_aspects"], strict=True):
-        is_thin = aspect in map(aspect_column, thin)
+        is_thin = bool(thin) and aspect in map(aspect_column, thin)
         cells.append(f"{'?' * is_thin}{stars:.1f}")
         styles.append(DIM if is_thin else GOOD if stars >= 4.25 else POOR if stars < 3.25 else None)
     heading = set_cell_size(printable(" ".join(aspect.split())), letters).rstrip()
@@ -99,12 +104,8 @@ def _fitted(name: str, width: int) -> str:
     return set_cell_size(name, width) if cell_len(name) <= width else set_cell_size(name, width - 1) + "…"
 
 
-def _joined(cells: tuple[Segment, ...], styled: bool) -> list[Segment]:
+def _joined(cells: tuple[Cell, ...], styled: bool) -> list[Segment]:
     """One line, in as few segments as its styles allow."""
-    line: list[Segment] = []
-    for text, style, _ in cells:
-        if line and (not styled or style is line[-1].style):
-            line[-1] = Segment(f"{line[-1].text} {text}", line[-1].style)
-        else:
-            line.append(Segment(" " * bool(line) + text, style))
-    return [*line, Segment.line()]
+    runs = groupby(cells, itemgetter(1)) if styled else [(None, iter(cells))]
+    line = [Segment(" " + " ".join([text for text, _ in run]), style) for style, run in runs]
+    return [Segment(line[0].text[1:], line[0].style), *line[1:], Segment("\n")]

@@ -19,8 +19,6 @@ _OFFLINE = {"autoinstall_known_extensions": False, "autoload_known_extensions": 
 _WRITABLE = {**_OFFLINE, "storage_compatibility_version": "v1.0.0"}
 # A read-only connection would still copy to and from other files.
 _SEALED = {**_OFFLINE, "enable_external_access": False, "temp_directory": ""}
-# Even without external access, a query could reach the store's own file and logs.
-_LAST_SEALS = "SET disabled_filesystems = 'LocalFileSystem'; SET lock_configuration = true"
 # Connections of one process share a database, so its file lock doesn't keep them apart.
 _turns: dict[Path, threading.RLock] = {}
 
@@ -153,7 +151,7 @@ def _connect(file: Path, store: Path, *, read_only: bool) -> Database:
         with ExitStack() as undo:
             undo.callback(database.close)
             if before in (None, _inode(file)):  # else another process replaced it between our opening and locking it
-                database.run("SET enable_progress_bar = false; SET TimeZone = 'UTC';" + _LAST_SEALS * read_only)
+                database.run("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
                 undo.pop_all()
                 return database
 

@@ -37,6 +37,8 @@ def describe(database: Database) -> dict[str, Any]:
 
 def users_query(database: Database, query: str) -> Rows:
     """On a thread of its own: while DuckDB works on ours, Python may never get to handle Ctrl-C."""
+    # Even without external access, a query could reach the store's own file and logs.
+    database.run("SET disabled_filesystems = 'LocalFileSystem'; SET lock_configuration = true")
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(_answer, database, query)
         try:

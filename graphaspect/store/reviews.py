@@ -7,7 +7,7 @@ from typing import Any
 from graphaspect.store.database import Database
 from graphaspect.types import Columns
 
-SHARD_BYTES = 6_000_000
+SHARD_BYTES, SMALLEST_SHARD_BYTES = 6_000_000, 1_000_000
 ROW_BYTES = 200  # what a review costs beside its text, so that shards of short reviews stay small too
 REVIEW_TABLES = ("_internal.sentences", "_internal.mentions", "_internal.estimates")
 
@@ -17,10 +17,15 @@ class Shards:
 
     def __init__(self, database: Database, where: str = "true", table: str = "_internal.reviews") -> None:
         self._database, self._source = database, f"{table} WHERE ({where})"
+        # A small store is cut in four, so that it too keeps several threads busy.
         self._ranges = database.rows(f"""
             SELECT min(arrival), max(arrival)
-            FROM (SELECT arrival, sum(size + {ROW_BYTES}) OVER (ORDER BY arrival) AS bytes FROM {self._source})
-            GROUP BY bytes // {SHARD_BYTES} ORDER BY 1""").tuples
+            FROM (
+                SELECT arrival, sum(size + {ROW_BYTES}) OVER (ORDER BY arrival) AS bytes,
+                       greatest(sum(size + {ROW_BYTES}) OVER () // 4 + 1, {SMALLEST_SHARD_BYTES}) AS quarter
+                FROM {self._source}
+            )
+            GROUP BY bytes // least(quarter, {SHARD_BYTES}) ORDER BY 1""").tuples
 
     def __len__(self) -> int:
         return len(self._ranges)
