@@ -10,39 +10,52 @@ from graphaspect.rank.estimator import Estimator, Evidence, History, estimate, f
 from graphaspect.rank.ridge import FOLDS
 from graphaspect.store import stars
 from graphaspect.store.reviews import Shards
+from graphaspect.text.keys import Keys
 from graphaspect.types import Columns
 
-WRITTEN_AT_ONCE = 200_000  # reviews
+WRITTEN_AT_ONCE = 100_000  # reviews
 
 
 def estimate_reviews(job: Job, scorer: Scorer, where: str, model: Estimator | None = None) -> Estimator:
     """With no model, these are all the store's reviews, and one is fitted to them."""
-    database, aspects, parts = job.database, scorer.analyser.aspects, []
-    for scored in job.over("Scoring sentences", score_shard, Shards(database, where), scorer):
-        database.insert("_internal.mentions", scored.mentions)
-        parts.append(scored.reviews)
+    database, aspects = job.database, scorer.analyser.aspects
+    ratings = stars.ratings(database, where, aspects)
+    read, places = _score(job, scorer, where, ratings["review_id"])
     job.progress("Estimating stars", 0, 1)
-    ids = np.concatenate([part["review_id"] for part in parts])
-    order = np.argsort(ids)
-    read = {name: np.concatenate([part.pop(name) for part in parts])[order] for name in [*parts[0]]}
-    evidence = evidence_of(read, stars.ratings(database, where, aspects))
+    evidence = evidence_of(read, ratings)
     history = History(**stars.history(database, where, aspects)) if model else History.empty(aspects)
     model = model or fit_estimator(evidence)
     found = estimate(model, evidence, history)
-
-    cells = {"weight": read["weight"], "given": evidence.given, "estimated": found.stars.astype(np.float64).round(3)}
-    cells |= {name: getattr(found, name).round(4) for name in ("expected", "variance", "lean", "bias")}
-    places = np.argsort(order)  # back in the order of the reviews' table, which keeps an item's rows together
-    for start in range(0, len(ids), WRITTEN_AT_ONCE):
+    for start in range(0, len(places), WRITTEN_AT_ONCE):
         some = places[start : start + WRITTEN_AT_ONCE]
         columns = {
             "review_id": np.repeat(read["review_id"][some], aspects),
             "aspect": np.tile(np.arange(aspects, dtype=np.uint8), len(some)),
             "informed": np.repeat(evidence.informed[some], aspects),
+            "weight": read["weight"][some],
+            "given": evidence.given[some],
+            "estimated": found.stars[some].astype(np.float64).round(3),
+            **{name: getattr(found, name)[some].round(4) for name in ("expected", "variance", "lean", "bias")},
         }
-        database.insert("_internal.estimates", columns | {name: cell[some].ravel() for name, cell in cells.items()})
+        database.insert("_internal.estimates", {name: values.ravel() for name, values in columns.items()})
     job.progress("Estimating stars", 1, 1)
     return model
+
+
+def _score(job: Job, scorer: Scorer, where: str, ids: Keys) -> tuple[Columns, Keys]:
+    """Write the mentions. Returns the reviews' columns in the order of `ids`, and their places in order of arrival."""
+    read: Columns = {}
+    places, done = np.empty(len(ids), np.int64), 0
+    for scored in job.over("Scoring sentences", score_shard, Shards(job.database, where), scorer):
+        job.database.insert("_internal.mentions", scored.mentions)
+        own = np.searchsorted(ids, scored.reviews["review_id"])
+        places[done : done + len(own)], done = own, done + len(own)
+        # Copied out at once: a shard's small arrays would pin the far larger memory that was freed around them.
+        for name, values in scored.reviews.items():
+            if name not in read:
+                read[name] = np.empty((len(ids), *values.shape[1:]), values.dtype)
+            read[name][own] = values
+    return read, places
 
 
 def evidence_of(read: Columns, ratings: Columns) -> Evidence:

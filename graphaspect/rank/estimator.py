@@ -120,12 +120,13 @@ def estimate(model: Estimator, evidence: Evidence, history: History) -> Estimate
     anchors = np.where(np.isfinite(evidence.overall), GIVEN, GUESSED)
     groups = [_Clues(model, evidence, anchor, np.flatnonzero(anchors == anchor)) for anchor in (GIVEN, GUESSED)]
     fitted, shifts = np.zeros((shape[1], shape[0], 5), np.float32), np.zeros(shape, np.float32)
-    item_reviews = _others(evidence.items, evidence.informed)
+    item_reviews, surprises = _others(evidence.items, evidence.informed), np.zeros(shape[0])
     for aspect in range(shape[1]):
-        leans = np.zeros((shape[0], FOLDS))
+        leans = np.zeros((shape[0], FOLDS), np.float32)
         for clues in groups:
-            fitted[aspect, clues.rows] = clues.chances(aspect, np.arange(len(clues.rows)))
-            leans[clues.rows] = clues.of_item(aspect) @ model.item_slopes[clues.anchor, aspect].T
+            for some in _pieces(len(clues.rows)):
+                fitted[aspect, clues.rows[some]] = clues.chances(aspect, some)
+                leans[clues.rows[some]] = clues.of_item(aspect, some) @ model.item_slopes[clues.anchor, aspect].T
         leans *= evidence.informed[:, None]
         found.expected[:, aspect] = expected = fitted[aspect] @ STARS
         found.variance[:, aspect] = fitted[aspect] @ STARS**2 - expected**2
@@ -133,16 +134,19 @@ def estimate(model: Estimator, evidence: Evidence, history: History) -> Estimate
         lean = sum(_others(evidence.items, leans[:, fold]) * (evidence.folds == fold) for fold in range(FOLDS))
         by_text = (lean + history.lean[:, aspect]) / (item_reviews + history.reviews[:, aspect] + ITEM_DOUBT)
         surprise = evidence.given[:, aspect] - expected
+        surprises += np.nan_to_num(surprise)
         ratings = _others(evidence.items, np.isfinite(surprise)) + history.ratings[:, aspect]
         unexplained = _others(evidence.items, np.nan_to_num(surprise)) + history.surprise[:, aspect] - ratings * by_text
         shifts[:, aspect] = by_text + unexplained / (ratings + RATED_DOUBT)
 
-    surprise = evidence.given - found.expected
-    author_ratings = _others(evidence.authors, np.isfinite(surprise).sum(axis=1)) + history.author_ratings
-    author_surprise = _others(evidence.authors, np.nansum(surprise, axis=1)) + history.author_surprise
+    author_ratings = _others(evidence.authors, np.isfinite(evidence.given).sum(axis=1)) + history.author_ratings
+    author_surprise = _others(evidence.authors, surprises) + history.author_surprise
     by_author = author_surprise / (author_ratings + AUTHOR_DOUBT * shape[1])
     for aspect in range(shape[1]):
-        found.stars[:, aspect] = best_guess(shifted(fitted[aspect], shifts[:, aspect] + by_author))
+        for some in _pieces(shape[0]):
+            found.stars[some, aspect] = best_guess(
+                shifted(fitted[aspect, some], shifts[some, aspect] + by_author[some])
+            )
     found.bias[:] = model.biases[anchors]
     return found
 
@@ -256,6 +260,11 @@ def _shared_error(errors: Array, items: NDArray[np.int64], prior: float) -> floa
     weights = 1 / (peers + RATED_DOUBT)
     product = ((errors * _others(items, errors)) @ weights + 200 * prior**2) / (peers @ weights + 200)
     return max(float(product), 0.05**2) ** 0.5
+
+
+def _pieces(count: int) -> list[Index]:
+    """Row numbers, so many at a time that their temporary arrays stay small."""
+    return np.array_split(np.arange(count), count // 50_000 + 1)
 
 
 def _anchors(model: Estimator, evidence: Evidence, anchor: int) -> Array:
