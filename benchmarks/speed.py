@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
+import numpy as np
 from timing import Cost, ingest_anew, process, run
 
 import graphaspect
@@ -132,6 +133,20 @@ def first_run(bench: Bench) -> None:
         print(f"The example, {label:22}{ingest_anew(bench.store, example, NUMBA_CACHE_DIR=str(cache))}", flush=True)
 
 
+def topic_steps(bench: Bench) -> None:
+    """Where the time of `topics fit --topics 11` goes."""
+    ingest_anew(bench.store, bench.hotels(), *HOTELS)
+    began: dict[str, float] = {}
+    store = graphaspect.open(
+        bench.store, progress=lambda label, *_: began.setdefault(label.split()[0], time.perf_counter())
+    )
+    store.topics_fit(topics=11)
+    reading, sweeping, writing = np.diff([began["Reading"], began["Sweep"], began["Storing"], time.perf_counter()])
+    print(
+        f"topics fit: reading and parsing {reading:.1f} s, sweeps {sweeping:.1f} s, writing {writing:.1f} s", flush=True
+    )
+
+
 def scale(bench: Bench) -> None:
     """Ten copies of the hotels. Each copy respells some long words, so that vocabulary and links keep growing."""
     letters = string.ascii_lowercase * 2
@@ -170,7 +185,7 @@ def cluster(bench: Bench) -> None:
                 print(f"{file.stem.split('-')[1]:>7} {label:24} alone {alone}   cluster {helped}   {share}", flush=True)
 
 
-PARTS = {part.__name__: part for part in (first_run, peers, commands, scale, cluster)}
+PARTS = {part.__name__: part for part in (first_run, peers, commands, topic_steps, scale, cluster)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

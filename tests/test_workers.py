@@ -3,14 +3,16 @@
 import os
 import signal
 import socket
+import weakref
 
+import numpy as np
 import pytest
 from distributed import LocalCluster
 
 import graphaspect
 from graphaspect import cluster as cluster_module
 from graphaspect.kernel import kernel
-from graphaspect.store import reviews
+from graphaspect.store import connection, reviews
 
 
 @pytest.fixture(autouse=True)
@@ -85,3 +87,12 @@ def test_kernels_run_where_no_cache_can_be_written():
     source = {}
     exec("def double(x): return 2 * x", source)  # numba finds no place to cache a function without a file, either
     assert kernel()(source["double"])(21) == 42
+
+
+def test_inserted_arrays_are_freed_before_the_transaction_ends(hotels):
+    with connection.writing(hotels.path, commit=False) as database:
+        keys = np.arange(3)
+        alive = weakref.ref(keys)
+        database.insert("_internal.removed", {"key": keys})
+        del keys
+        assert alive() is None

@@ -59,9 +59,11 @@ class Database:
         """Let queries read arrays as a table. Text comes as object arrays, and NaN reads as NULL."""
         import numpy as np
 
-        self.connection.register(name, {column: np.ascontiguousarray(values) for column, values in columns.items()})
+        table = {column: np.ascontiguousarray(values) for column, values in columns.items()}
+        self.connection.register(name, table)
         yield
         self.connection.unregister(name)
+        table.clear()  # the transaction holds on to the dropped view, and with it to this dict, until it ends
 
     def insert(self, table: str, columns: Mapping[str, NDArray[Any]]) -> None:
         if len(next(iter(columns.values()))):
