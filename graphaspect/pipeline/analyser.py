@@ -46,7 +46,10 @@ def find_mentions(text: Parsed, analyser: Analyser, words: WordWeights) -> tuple
     weights, chosen = words.weights[words.index.find(terms.keys)], terms.uncovered()
     sentences = sentence_terms(chosen, text.sentence_bounds, len(terms.keys))
     is_seed = np.any(analyser.seeds.membership(terms.keys), axis=1)
-    about = (paper_sentences if analyser.as_published else tuned_sentences)(sentences, weights, is_seed)
+    if analyser.as_published:
+        about = paper_sentences(sentences, weights)
+    else:
+        about = tuned_sentences(sentences, weights, is_seed, analyser.seeds.aspects.sum(axis=0))
     turns = (text.marks & AFTER_BREAK > 0) | (text.flags & CONTRAST > 0)[text.tokens]
     cue_weights = (weights * np.where(is_seed, 4, 1)[:, None]).astype(np.float32)  # a seed is the cue if there is one
     mentions = attend(about, text.sentence_bounds, chosen, cue_weights, text.marks & AFTER_PAUSE > 0, turns)
