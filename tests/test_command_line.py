@@ -107,3 +107,15 @@ def test_a_closed_pipe_ends_the_output_quietly(hotels):
         assert process.stdout.readline() == b"range\n"
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_store_is_created_where_an_open_file_cannot_be_renamed(store, monkeypatch):
+    rename = Path.replace
+
+    def refuse_once(path, target):
+        monkeypatch.setattr(Path, "replace", rename)
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(Path, "replace", refuse_once)
+    store.ingest([{"text": "A room."}], preset="hotels")
+    assert Path.replace is rename and store.info()["reviews"] == 1

@@ -71,7 +71,11 @@ def _commit(database: Database, path: Path, *, is_draft: bool) -> None:
             raise
     if is_draft:
         database.run("CHECKPOINT")  # nothing may stay in a log that bears the draft's name
-        drafts.publish(path)
+        try:
+            drafts.publish(path)
+        except PermissionError:  # Windows may not rename an open file
+            database.close()
+            drafts.publish(path)
     else:
         drafts.close_compactly(database, path)
 
