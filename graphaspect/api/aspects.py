@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 
 from graphaspect.api.base import Commands
-from graphaspect.aspects import AspectFile, Aspects, load_aspects
+from graphaspect.aspects import AspectFile, load_aspects
 from graphaspect.errors import UsageError
+from graphaspect.pipeline.job import aspects_of
 from graphaspect.rows import Row, Rows
 from graphaspect.store import aspects as stored
 from graphaspect.store import reviews
@@ -67,10 +68,7 @@ class AspectCommands(Commands):
         from graphaspect.valences import valences_of
 
         with self._reading() as database:
-            current, total = (
-                Aspects(**database.setting("aspects")),
-                reviews.count(database, table="_internal.sentences"),
-            )
+            current, total = aspects_of(database), reviews.count(database, table="_internal.sentences")
             opinions = {word for word, valence in valences_of(current.language).items() if abs(valence) >= 1}
             common = stored.unseeded_words(database, max(3, total // 5000))
             words = [row for row in common if row.word not in opinions and len(row.word) > 2]

@@ -55,6 +55,11 @@ def priorities_of(prefer: Mapping[str, Any]) -> dict[str, float]:
     return found
 
 
+def typed(value: object) -> str:
+    """An argument as text that DuckDB takes: a shell can pass bytes that are no UTF-8."""
+    return str(value).encode(errors="replace").decode()
+
+
 def moment(value: str | date | None, option: str = "--since") -> datetime | None:
     """A date as people give it to an option, in UTC. A year or a month alone means its first day."""
     if value is None:

@@ -4,8 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from graphaspect.api.base import Commands
-from graphaspect.api.insights import typed
+from graphaspect.api.base import Commands, typed
 from graphaspect.errors import UsageError
 from graphaspect.rows import Rows
 from graphaspect.store import insights, neighbours

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
-from graphaspect.api.base import Commands, moment
+from graphaspect.api.base import Commands, moment, typed
 from graphaspect.errors import UsageError
 from graphaspect.rows import Rows
 from graphaspect.store import explanations, profiles
@@ -47,11 +47,6 @@ class InsightCommands(Commands):
 
         with self._reading() as database:
             return explain_text(database, typed(text))
-
-
-def typed(value: object) -> str:
-    """An argument as text that DuckDB takes: a shell can pass bytes that are no UTF-8."""
-    return str(value).encode(errors="replace").decode()
 
 
 def _rows(records: list[dict[str, Any]]) -> Rows:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
-from graphaspect.api.base import Commands, moment, priorities_of
+from graphaspect.api.base import Commands, moment, priorities_of, typed
 from graphaspect.errors import GraphAspectError, UsageError
 from graphaspect.rows import Rows
 from graphaspect.store import aspects, overview, ranking, reviews
@@ -36,7 +36,7 @@ class QueryCommands(Commands):
     def sql(self, query: str) -> Rows:
         """Run a query that can only read the store."""
         with self._reading() as database:
-            return overview.users_query(database, query)
+            return overview.users_query(database, typed(query))
 
     def info(self) -> dict[str, Any]:
         """What the store holds, and how old its models are."""

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from graphaspect.aspects import Aspects
 from graphaspect.errors import GraphAspectError
 from graphaspect.pipeline.analyser import Analyser
 from graphaspect.pipeline.counting import stored_word_weights
 from graphaspect.pipeline.estimating import evidence_of
+from graphaspect.pipeline.job import aspects_of
 from graphaspect.pipeline.scoring import Scorer, score_shard
 from graphaspect.rank.estimator import Estimator, History, estimate
 from graphaspect.rank.ngrams import Ngrams
@@ -18,7 +18,7 @@ from graphaspect.types import Columns
 def explain_text(database: Database, text: str) -> Explanation:
     if not (fitted := database.arrays("estimator")):
         raise GraphAspectError("The store has no reviews to have learned from. Run `graphaspect ingest FILE` first.")
-    analyser = Analyser(Aspects(**database.setting("aspects")))
+    analyser = Analyser(aspects_of(database))
     scorer = Scorer(analyser, stored_word_weights(database, analyser), Ngrams(**database.arrays("ngrams")))
     zero, beyond = np.zeros(1, np.int64), np.full(1, len(text), np.int32)
     shard = {"review_id": zero, "document": np.array([text], object), "item_name": np.array([""], object)}

@@ -14,6 +14,10 @@ Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]
 
 
+def aspects_of(database: Database) -> Aspects:
+    return Aspects(**database.setting("aspects"))
+
+
 @dataclass(frozen=True)
 class Job:
     database: Database
@@ -22,7 +26,7 @@ class Job:
 
     @property
     def aspects(self) -> Aspects:
-        return Aspects(**self.database.setting("aspects"))
+        return aspects_of(self.database)
 
     def over(self, label: str, function: Callable[..., Result], shards: Shards, *shared: Any) -> Iterator[Result]:
         """`function(shard, *shared)` for each shard, in order, on the workers."""

@@ -51,7 +51,6 @@ def users_query(database: Database, query: str) -> Rows:
 
 def _answer(database: Database, query: str) -> Rows:
     try:
-        query = query.encode(errors="replace").decode()  # bytes of a command line that weren't UTF-8
         if not database.connection.extract_statements(query):
             raise UsageError('Give a query, such as "FROM reviews LIMIT 5".')
         result = database.connection.sql(query)
