@@ -12,7 +12,8 @@ from graphaspect.graph.word_weights import WordWeights
 from graphaspect.mentions.detection import Analyser, SentenceAspects
 from graphaspect.runtime.arrays import Doubles, Floats, Keys, Mask
 from graphaspect.text import Parsed
-from graphaspect.text.keys import KeyIndex, key_of
+from graphaspect.text.keys import KeyIndex
+from graphaspect.text.language import term_key
 
 # The log-odds that a sentence is about an aspect, before any label. They were fitted on model-labelled validation
 # sentences from seven domains, on which the other numbers here were chosen too, with and without added label noise.
@@ -75,7 +76,9 @@ def gather_clues(text: Parsed, about: SentenceAspects, analyser: Analyser, words
     terms.data[:] = 1
     seeds, found = analyser.seeds.membership(about.term_keys), about.weights > 0
     graph_weights = words.weights[words.index.find(about.term_keys)] * ~seeds.any(axis=1, keepdims=True)
-    is_borrowed = np.isin(about.term_keys, [key_of(analyser.seeds.term_of[seed]) for seed in analyser.borrowed])
+    is_borrowed = np.isin(
+        about.term_keys, [term_key(analyser.seeds.term_of[seed], text.language) for seed in analyser.borrowed]
+    )
     sizes, matches = np.diff(terms.indptr)[:, None] + 1, terms @ seeds.astype(np.float64)
     seeded, evidence = matches > 0, np.sqrt(terms @ graph_weights**2 / np.sqrt(sizes))
     has_rival, length = seeded.sum(axis=1, keepdims=True) > seeded, np.log(sizes / USUAL_LENGTH)

@@ -30,7 +30,7 @@ class Language:
         known = tomllib.loads(files("graphaspect.text").joinpath("languages.toml").read_text("utf-8"))
         if code not in known:
             raise UsageError(f"There is no language '{code}'. The codes are: {', '.join(sorted(known))}.")
-        rules = known[code]
+        self.code, rules = code, known[code]
         self.elision: bool = rules.get("elision", False)
         stops = rules["stop_words"].split() if "stop_words" in rules else stop_words.get_stop_words(rules["name"])
         self._flags = dict.fromkeys(stops, STOP)
@@ -60,7 +60,7 @@ class Language:
             is_word = len(spelling) <= LONGEST_STEMMED_WORD and any(map(str.isalpha, spelling))
             stems.append(self._stem(spelling.removesuffix("'s")) if is_word else spelling)
             flags = self._flags.get(spelling, STRETCHED if _THRICE.search(spelling) else 0) if is_word else STOP
-            facts.append((key_of(spelling), key_of(stems[-1]), flags, self._tenths(spelling)))
+            facts.append((key_of(spelling), term_key(stems[-1], self.code), flags, self._tenths(spelling)))
         known, total = len(self._index.keys), len(self._index.keys) + len(keys)
         if total > len(self._facts):
             self._facts = np.pad(self._facts, ((0, total), (0, 0)))
@@ -72,6 +72,11 @@ class Language:
         if spelling[0].isdigit() and _NUMBER.fullmatch(spelling):
             return round(10 * float(spelling.replace(",", ".")))
         return 10 * self._numbers[spelling] if spelling in self._numbers else NO_NUMBER
+
+
+def term_key(term: str, language: str) -> int:
+    """The key of a stem or a seed. The same letters are another term in another language."""
+    return key_of(term if language == "en" else f"{language}:{term}")
 
 
 def _normalised(written: str) -> str:

@@ -23,6 +23,10 @@ class Parsed(Scan):
     _language: Language
     _places: Ints
 
+    @property
+    def language(self) -> str:
+        return self._language.code
+
     @cached_property
     def spellings(self) -> list[str]:
         """The distinct tokens, in lower case."""

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphaspect.runtime.arrays import Ints, Keys, Mask, Places
-from graphaspect.text.keys import KeyIndex, key_of
-from graphaspect.text.language import STOP
+from graphaspect.text.keys import KeyIndex
+from graphaspect.text.language import STOP, term_key
 from graphaspect.text.parsing import Parsed, parse
 from graphaspect.text.phrases import NO_MATCH, Phrases
 
@@ -48,7 +48,7 @@ class Seeds:
             if len(tokens):
                 entries[term] = keys[tokens].tolist()
         self.terms = sorted(entries)
-        self.keys = np.array([key_of(term) for term in self.terms], np.int64)
+        self.keys = np.array([term_key(term, language) for term in self.terms], np.int64)
         self.phrases = Phrases([entries[term] for term in self.terms], [term[0] == "=" for term in self.terms])
         self.place_of = {term: place for place, term in enumerate(self.terms)}
         self.aspects: Mask = np.zeros((len(self.terms), len(seeds)), bool)
