@@ -7,6 +7,7 @@ from graphaspect.pipeline.aspect_choice import adopt_aspects, store_aspects
 from graphaspect.pipeline.aspect_fit import remember_fit
 from graphaspect.pipeline.aspect_notes import seed_notes
 from graphaspect.pipeline.job import Job
+from graphaspect.pipeline.languages import language_given, settle_languages
 from graphaspect.pipeline.update import refit
 from graphaspect.store import aspect_tables, label_tables
 
@@ -18,6 +19,7 @@ def set_aspects(job: Job, wanted: Aspects | None, language: str | None, *, auto:
         # What was discovered holds reviewers' words, which a removal must be able to erase.
         first = current.only({*current.names} - {*current.discovered})
         database.save_settings(first_aspects=vars(first))
+    settle_languages(job, given=language_given(language, wanted))
     if auto or (wanted and not wanted.seeds):
         language = language or current.language
     notes = adopt_aspects(database, None if auto else wanted or current, language)

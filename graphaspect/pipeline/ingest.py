@@ -65,9 +65,11 @@ def analyse(job: Job, retired: Table, aspects: Aspects | None, language: str | N
     # These take a second or two to import, which a run with nothing new is spared.
     from graphaspect.pipeline.aspect_choice import adopt_aspects
     from graphaspect.pipeline.aspect_fit import misfit_notes, remember_fit
+    from graphaspect.pipeline.languages import language_given, settle_languages
     from graphaspect.pipeline.update import update
 
     if first:
+        settle_languages(job, given=language_given(language, aspects))
         notes += adopt_aspects(database, aspects, language)
     refitted = update(job, retired)
     if first:

@@ -8,6 +8,7 @@ from graphaspect.pipeline import label_upkeep, model_upkeep, word_graph
 from graphaspect.pipeline.aspect_choice import borrow_seeds
 from graphaspect.pipeline.estimates import estimate_reviews
 from graphaspect.pipeline.job import Job
+from graphaspect.pipeline.languages import settle_languages
 from graphaspect.pipeline.new_themes import extend_themes
 from graphaspect.pipeline.ngram_model import FEWEST_RATINGS, learn_ngrams
 from graphaspect.pipeline.scores import Scorer
@@ -43,6 +44,7 @@ def update(job: Job, retired: Table, *, erase: bool = False) -> bool:
     if arrived + left > MOST_BRIEF_REVIEWS:
         job.begin_long_work()
 
+    settle_languages(job, new)
     analyser = Analyser(job.aspects)
     if left:
         word_graph.subtract(job, analyser, retired)
@@ -58,6 +60,7 @@ def update(job: Job, retired: Table, *, erase: bool = False) -> bool:
 def refit(job: Job) -> None:
     """Derive every table from the stored reviews alone, as a single ingest of them would."""
     job.begin_long_work()
+    settle_languages(job)
     borrow_seeds(job.database, job.aspects)
     database, analyser, total = job.database, Analyser(job.aspects), reviews.count(job.database)
     reviews.drop_empty_items(database)

@@ -8,9 +8,10 @@ CREATE OR REPLACE MACRO _internal.unpacked(joined) AS string_split(joined, chr(3
 CREATE OR REPLACE VIEW reviews AS
 SELECT review_id, source, source_id, item_id, author, date, title, text, rating, stars,
        CASE WHEN extra_names IS NOT NULL THEN map(_internal.unpacked(extra_names), _internal.unpacked(extra_values)) END
-           AS extra
+           AS extra,
+       language
 FROM _internal.reviews;
-COMMENT ON VIEW reviews IS 'One row a review. rating is as given, stars the same on 1 to 5, extra the segments and --keep columns.';
+COMMENT ON VIEW reviews IS 'One row a review. rating is as given, stars the same on 1 to 5, extra the segments and --keep columns, language a code such as en.';
 
 CREATE OR REPLACE VIEW _internal.ratings AS
 SELECT review_id, arrival, unnest(_internal.unpacked(rated_aspects)) AS name,
