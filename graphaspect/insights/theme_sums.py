@@ -68,9 +68,10 @@ def raised_in(database: Database, reviews: Table, *, apart: bool, opinion: int |
         yield Raised(reviews, apart, texts, sentences)
 
 
-def tally(database: Database, raised: Raised) -> Tally:
+@contextmanager
+def losses_in(database: Database, raised: Raised, withheld: Table) -> Iterator[Table]:
+    """Each review and theme that it raises: review_id, theme_id, lost. The report adds these up under its filters."""
     with (
-        withheld_by(database, raised.reviews) as withheld,
         database.staged(_LOSING, raised=raised.sentences, withheld=withheld) as losing,
         faults_of(database, losing) as faults,
         database.staged(
@@ -81,6 +82,11 @@ def tally(database: Database, raised: Raised) -> Tally:
             least_severity=LEAST_SEVERITY,
         ) as losses,
     ):
+        yield losses
+
+
+def tally(database: Database, raised: Raised) -> Tally:
+    with withheld_by(database, raised.reviews) as withheld, losses_in(database, raised, withheld) as losses:
         found = Tally({}, {}, dict(database.rows(_RATED, withheld=withheld, apart=raised.apart).tuples))
         rows = database.rows(sql.load("insights/theme_sums"), texts=raised.texts, losses=losses)
     for part, theme_id, *sums in rows.tuples:
