@@ -16,7 +16,7 @@ import graphaspect
 from graphaspect.aspects import load_aspects
 from graphaspect.graph.cascade import normalised
 from graphaspect.graph.links import holders, sentence_terms
-from graphaspect.mentions.detection import Analyser
+from graphaspect.mentions.analyser import Analyser
 
 ROUNDS, WORDS_A_ROUND, REVIEWS = 10, 5, 5400
 
@@ -60,10 +60,10 @@ def compare(data: Path, folder: Path) -> None:
             FROM review_aspects JOIN reviews USING (review_id) GROUP BY review_id, document ORDER BY review_id""")
         analyser = Analyser(load_aspects(None, settings | {"method": "paper"}) or published)
         text = analyser.parse([row.document for row in found])
-        terms = analyser.seeds.terms_in(text)
+        terms = analyser.seeds["en"].terms_in(text)
         sentences = sentence_terms(terms.uncovered(), text.sentence_bounds, len(terms.keys))
         theirs = np.zeros((len(found), analyser.aspects))
-        labels = bootstrap(sentences, analyser.seeds.membership(terms.keys))
+        labels = bootstrap(sentences, analyser.seeds["en"].membership(terms.keys))
         np.add.at(theirs, text.sentence_reviews, normalised(labels.astype(float)))
         theirs, ours = normalised(theirs), 0.95 * np.array([row.weights for row in found]) + 0.05 / analyser.aspects
         divergences = (theirs * np.log(np.maximum(theirs, 1e-12) / ours)).sum(axis=1)[theirs.any(axis=1)]

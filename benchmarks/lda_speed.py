@@ -20,7 +20,7 @@ from graphaspect.aspects import load_preset
 from graphaspect.lda.layout import Documents
 from graphaspect.lda.sampler import Sampler
 from graphaspect.lda.settings import Settings
-from graphaspect.mentions.detection import Analyser
+from graphaspect.mentions.analyser import Analyser
 from graphaspect.pipeline.topics import documents
 from graphaspect.runtime.workers import Workers
 
@@ -31,7 +31,10 @@ Review = list[list[str]]
 
 def read(data: Path) -> Documents:
     texts = duckdb.read_parquet(str(data / "hotels.parquet")).order("md5(text)").limit(REVIEWS).fetchnumpy()["text"]
-    return documents({"review_id": np.arange(len(texts)), "document": texts}, Analyser(load_preset("hotels")))
+    return documents(
+        {"review_id": np.arange(len(texts)), "document": texts, "language": np.array(["en"])},
+        Analyser(load_preset("hotels")),
+    )
 
 
 def as_words(shard: Documents) -> list[Review]:

@@ -12,6 +12,7 @@ from graphaspect.rank import evaluation
 from graphaspect.rows import Rows
 from graphaspect.store import aspect_tables, model_registry
 from graphaspect.store.database import Database
+from graphaspect.store.languages import main_language
 from graphaspect.store.model_registry import RANKER, TOPICS, Model
 
 DECODERS = ("good-grief", "prank")
@@ -97,11 +98,11 @@ class ModelCommands(Commands):
         if decoder not in DECODERS:
             raise UsageError(f"--decoder takes {' or '.join(DECODERS)}, not '{decoder}'.")
         with self._writing(threads, scheduler) as job:
-            database, language = job.database, job.aspects.language
+            database, language = job.database, main_language(job.database)
             if not _rated_reviews(database)[0]:
                 raise GraphAspectError("The few reviews with aspect ratings are all held out for `evaluate`. Add more.")
             topic_model = None if ngrams else _chosen_topic_model(database, topic_model, lexicon is not None)
-            if topic_model is not None and lexicon is None and language != "en":
+            if topic_model is not None and lexicon is None and not len(job.analyser().lexicon_of(language).valences):
                 raise GraphAspectError("The built-in opinion words are English. Pass --lexicon FILE, or use --ngrams.")
             name = _checked_name(name, (topic_model or "ngrams") + "-prank" * (decoder == "prank"))
 

@@ -40,7 +40,6 @@ class WritingCommands(Commands):
         from graphaspect.pipeline.intake import IntakeOptions
 
         wanted = load_aspects(preset, aspects)
-        wanted = wanted and wanted.in_language(language)
         if item is not None and not (item := item.strip()):
             raise UsageError("--item needs a name.")
         if ids not in (None, "stable", "reused"):

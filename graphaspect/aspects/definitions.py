@@ -26,6 +26,7 @@ class Aspects:
     method: str = "tuned"
     min_links: int = 5
     borrow: bool = True
+    translations: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # seeds in further languages
     borrowed: dict[str, list[str]] = field(default_factory=dict, compare=False)  # further seeds, from the library
     borrowed_ignore: list[str] = field(default_factory=list, compare=False)
     origin: str = field(default="", compare=False)  # such as "preset hotels", or a file's name
@@ -44,6 +45,18 @@ class Aspects:
         return self.ignore + self.borrowed_ignore
 
     @property
+    def languages(self) -> list[str]:
+        return [self.language, *(language for language in self.translations if language != self.language)]
+
+    def seeds_in(self, language: str) -> dict[str, list[str]]:
+        """Every aspect's seeds in a language, borrowed ones included. Those carried over are the store's."""
+        own, further = self.all_seeds if language == self.language else {}, self.translations.get(language, {})
+        return {name: [*dict.fromkeys(own.get(name, []) + further.get(name, []))] for name in self.seeds}
+
+    def ignored_in(self, language: str) -> list[str]:
+        return self.all_ignored if language == self.language else self.ignore if language in self.translations else []
+
+    @property
     def preset_name(self) -> str | None:
         """The preset that they are or began as, which may be "none". None if the user wrote them."""
         return named[1] if (named := re.fullmatch("preset ([a-z]+)", self.origin)) else None
@@ -58,6 +71,10 @@ class Aspects:
             self,
             seeds={name: self.seeds[name] for name in kept},
             rating_names={name: self.rating_names[name] for name in kept if name in self.rating_names},
+            translations={
+                language: {name: seeds[name] for name in kept if name in seeds}
+                for language, seeds in self.translations.items()
+            },
             discovered=[name for name in kept if name in self.discovered],
         )
 
@@ -111,8 +128,7 @@ def checked(document: Mapping[str, Any], origin: str) -> Aspects:
             raise refuse(f"{what} must be a list of words in quotes")
         return sorted({" ".join(word.lower().split()) for word in value} - {""})
 
-    def table(key: str) -> dict[str, list[str]]:
-        given = document.get(key, {})
+    def table(key: str, given: Any) -> dict[str, list[str]]:
         if key == "aspects" and isinstance(given, list | tuple):
             given = dict.fromkeys(words(given, key), ())
         if not isinstance(given, Mapping):
@@ -122,15 +138,19 @@ def checked(document: Mapping[str, Any], origin: str) -> Aspects:
             raise refuse(f"each name under [{key}] must be a word of its own, whatever its letter case")
         return dict(sorted(lists.items()))
 
-    keys = ("language", "method", "min_links", "borrow", "ignore", "aspects", "rating_names")
+    keys = ("language", "method", "min_links", "borrow", "ignore", "aspects", "languages", "rating_names")
     if unknown := document.keys() - keys:
         raise refuse(f"'{min(unknown)}' is no setting. The settings are: {', '.join(keys)}")
-    seeds, rating_names = table("aspects"), table("rating_names")
+    seeds, rating_names = (table(key, document.get(key, {})) for key in ("aspects", "rating_names"))
+    if not isinstance(further := document.get("languages", {}), Mapping):
+        raise refuse("seeds in another language go under a heading such as [languages.fr]")
+    translations = {str(code).lower(): table(f"languages.{code}", given) for code, given in sorted(further.items())}
     method, min_links = str(document.get("method", "tuned")).lower(), document.get("min_links", 5)
     if not 1 <= len(seeds) <= MOST_ASPECTS:
         raise refuse(f"there must be 1 to {MOST_ASPECTS} aspects under [aspects], not {len(seeds)}")
-    if strays := rating_names.keys() - seeds.keys():
-        raise refuse(f"[rating_names] has '{min(strays)}', which is not one of the aspects: {', '.join(seeds)}")
+    for key, names in {"rating_names": rating_names, **{f"languages.{c}": t for c, t in translations.items()}}.items():
+        if strays := names.keys() - seeds.keys():
+            raise refuse(f"[{key}] has '{min(strays)}', which is not one of the aspects: {', '.join(seeds)}")
     if method not in METHODS:
         raise refuse(f'method must be "tuned" or "paper", not \'{method}\'')
     if not isinstance(min_links, int) or min_links < 1:
@@ -139,7 +159,7 @@ def checked(document: Mapping[str, Any], origin: str) -> Aspects:
         raise refuse("borrow must be true or false")
     ignore, language = words(document.get("ignore", []), "ignore"), str(document.get("language", "en")).lower()
     seeds = {aspect: listed or seeds_in_name(aspect) for aspect, listed in seeds.items()}
-    return Aspects(seeds, rating_names, ignore, language, method, min_links, borrow, origin=origin)
+    return Aspects(seeds, rating_names, ignore, language, method, min_links, borrow, translations, origin=origin)
 
 
 def seeds_in_name(name: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Which presets' domains a text is of: by the words that are signs of each, and by how its aspects occur."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from graphaspect.aspects.catalogue import NO_PRESET, load_preset, signs
 from graphaspect.aspects.definitions import Aspects
 from graphaspect.aspects.occurrences import Occurrences
-from graphaspect.text import STOP, Parsed
+from graphaspect.text import Parsed
 
 BROAD_PRESETS = ("products", "apps")  # each holds many of the other domains
 # All set on 17 collections of real reviews and 56 of model-written ones, some of which are of no preset's domain.
@@ -17,7 +17,6 @@ LEAST_SIGNS, LEAST_BROAD_SIGNS = 3, 4.5  # their strength
 LEAST_FIT = 75
 BROAD_SHARE = 0.7  # a narrow preset goes before a broad one if it has this share of its fit
 MOST_CANDIDATES = 4
-LEAST_ENGLISH_SHARE, FEWEST_WORDS = 0.3, 50  # 17 English collections have 0.42 to 0.63, and a French one 0.02
 
 
 @dataclass(frozen=True)
@@ -49,11 +48,3 @@ def domains_of(text: Parsed, rating_names: Sequence[str] = ()) -> list[Domain]:
 def shown_preset(domains: list[Domain]) -> Aspects:
     """The best of the presets that `domains_of` found to be shown, or NO_PRESET."""
     return next((domain.preset for domain in domains if domain.is_shown), NO_PRESET)
-
-
-def may_be_english(text: Parsed, opinion_words: Container[str]) -> bool:
-    """Whether a text has enough English stop words or, as terse ones do, opinion words, for the library to apply."""
-    is_word = np.array([word.isalpha() and (len(word) > 1 or not word.isascii()) for word in text.spellings], bool)
-    is_known = (text.flags & STOP > 0) | np.array([word in opinion_words for word in text.spellings], bool)
-    words = text.tokens[is_word[text.tokens]]
-    return len(words) < FEWEST_WORDS or bool(is_known[words].mean() >= LEAST_ENGLISH_SHARE)

@@ -22,6 +22,9 @@ def to_toml(aspects: Aspects, further: Mapping[str, list[str]]) -> str:
             why = "further seeds" if aspect in aspects.seeds else "aspect: words that go together, which none covers"
             lines += [f"    # Suggested {why}", *_toml_lines(further[aspect])]
         lines.append("]")
+    for language, seeds in aspects.translations.items():
+        lines += ["", f"[languages.{_toml(language)}]"]
+        lines += [line for name in seeds for line in (f"{_toml(name)} = [", *_toml_lines(seeds[name]), "]")]
     if aspects.rating_names:
         lines += ["", "[rating_names]"]
         lines += [f"{_toml(aspect)} = {_toml(names)}" for aspect, names in aspects.rating_names.items()]

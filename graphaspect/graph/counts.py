@@ -11,6 +11,7 @@ from graphaspect.graph.links import LinkSum, count_links, holders, sentence_term
 from graphaspect.runtime.arrays import Columns, Ints, Keys
 from graphaspect.text import STOP, Parsed
 from graphaspect.text.keys import KeyIndex
+from graphaspect.text.scanner import Scan
 from graphaspect.text.seeds import Seeds
 
 
@@ -28,12 +29,7 @@ def count_text(review_ids: Keys, text: Parsed, seeds: Seeds) -> Counts:
     held = holders(sentence_terms(terms.with_phrases(), 2 * text.sentence_bounds, len(terms.keys)))
     matched = holders(sentence_terms(terms.uncovered(), text.sentence_bounds, len(terms.keys)))
     return Counts(
-        {
-            "review_id": review_ids[text.sentence_reviews],
-            "position": text.sentence_positions,
-            "start": text.sentence_starts,
-            "stop": text.sentence_stops,
-        },
+        sentence_rows(review_ids, text),
         {
             "key": text.spelling_keys,
             "word": np.array(text.spellings, object),
@@ -49,6 +45,15 @@ def count_text(review_ids: Keys, text: Parsed, seeds: Seeds) -> Counts:
         },
         count_links(held),
     )
+
+
+def sentence_rows(review_ids: Keys, text: Scan) -> Columns:
+    return {
+        "review_id": review_ids[text.sentence_reviews],
+        "position": text.sentence_positions,
+        "start": text.sentence_starts,
+        "stop": text.sentence_stops,
+    }
 
 
 class CountSum:

@@ -24,6 +24,11 @@ class WordWeights:
         return cls(KeyIndex(keys[weighed]), np.pad(weights[weighed, :-1], ((0, 1), (0, 0))))
 
     @classmethod
+    def joined(cls, languages: list["WordWeights"], aspects: int) -> "WordWeights":
+        keys = np.concatenate([np.zeros(0, np.int64), *(words.index.keys for words in languages)])
+        return cls(KeyIndex(keys), np.vstack([*(words.weights[:-1] for words in languages), np.zeros(aspects)]))
+
+    @classmethod
     def of_rows(cls, rows: Columns, aspects: int) -> "WordWeights":
         """The look-up table for rows of `key`, `aspect` and `weight`."""
         index = KeyIndex(rows["key"])

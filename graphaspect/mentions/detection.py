@@ -1,36 +1,21 @@
 """Aspect detection: what each sentence is about, and the mentions that this makes."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from graphaspect.aspects.definitions import Aspects
 from graphaspect.graph.links import sentence_terms
 from graphaspect.graph.sentences import paper_sentences, tuned_sentences
 from graphaspect.graph.word_weights import WordWeights
+from graphaspect.mentions.analyser import Analyser
 from graphaspect.mentions.attention import Attention, attend
 from graphaspect.mentions.lists import list_joins, list_pauses
 from graphaspect.mentions.polarity import Polarity
 from graphaspect.runtime.arrays import Doubles, Floats, Ints, Keys, Mask
-from graphaspect.text import Parsed, parse
+from graphaspect.text import Parsed
 from graphaspect.text.phrases import NO_MATCH, last_tokens
-from graphaspect.text.seeds import Seeds
 
 SEED_CUE_FACTOR = 4  # set by judgement, so that a seed is the cue wherever there is one
-
-
-class Analyser:
-    """A store's aspects, made ready to be looked for. It travels to the workers."""
-
-    def __init__(self, aspects: Aspects) -> None:
-        self.language, self.as_published = aspects.language, aspects.method == "paper"
-        self.aspects, self.min_links = len(aspects.names), aspects.min_links
-        self.seeds = Seeds(aspects.all_seeds, aspects.all_ignored, aspects.language)
-        self.borrowed = [seed for seeds in aspects.borrowed.values() for seed in seeds]
-
-    def parse(self, documents: Sequence[str]) -> Parsed:
-        return parse(documents, self.language, punkt=self.as_published)
 
 
 @dataclass(frozen=True)
@@ -58,14 +43,15 @@ class Mentions:
 
 
 def detect_aspects(text: Parsed, analyser: Analyser, words: WordWeights) -> SentenceAspects:
-    terms = analyser.seeds.terms_in(text)
+    seeds = analyser.seeds[text.language]
+    terms = seeds.terms_in(text)
     weights, token_terms = words.weights[words.index.find(terms.keys)], terms.uncovered()
     sentences = sentence_terms(token_terms, text.sentence_bounds, len(terms.keys))
-    is_seed = np.any(analyser.seeds.membership(terms.keys), axis=1)
+    is_seed = np.any(seeds.membership(terms.keys), axis=1)
     if analyser.as_published:
         about = paper_sentences(sentences, weights)
     else:
-        about = tuned_sentences(sentences, weights, is_seed, analyser.seeds.aspects.sum(axis=0))
+        about = tuned_sentences(sentences, weights, is_seed, seeds.aspects.sum(axis=0))
     cue_weights = (weights * np.where(is_seed, SEED_CUE_FACTOR, 1)[:, None]).astype(np.float32)
     return SentenceAspects(about, token_terms, cue_weights, terms.matches, terms.keys)
 

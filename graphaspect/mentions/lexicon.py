@@ -1,6 +1,7 @@
 """The opinion lexicon, made ready to be looked for among tokens."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
@@ -15,8 +16,7 @@ from graphaspect.text.phrases import Phrases
 
 
 class Lexicon:
-    def __init__(self, language: str) -> None:
-        valences = valences_of(language)
+    def __init__(self, valences: Mapping[str, float]) -> None:
         self.phrases = Phrases.of_spellings(re.split("[ -]+", phrase) for phrase in valences)
         self.valences = np.array([*valences.values()], np.float32)
         self._words = frozenset(valences)
@@ -32,4 +32,4 @@ class Lexicon:
 
 @cache
 def lexicon_of(language: str) -> Lexicon:
-    return Lexicon(language)
+    return Lexicon(valences_of(language))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import block_diag, csr_array
 
 from graphaspect.mentions.detection import Mentions
 from graphaspect.mentions.opinions import Opinions
@@ -30,6 +30,15 @@ class OpinionClues:
 
     def of_mentions(self, rows: Mask) -> OpinionClues:
         return replace(self, leanings=self.leanings[rows], words=self.words[rows])
+
+    @classmethod
+    def joined(cls, languages: list[OpinionClues]) -> OpinionClues:
+        """Several languages' mentions in a row. They share no stem."""
+        return cls(
+            np.concatenate([clues.leanings for clues in languages]),
+            csr_array(block_diag([clues.words for clues in languages])),
+            np.concatenate([clues.keys for clues in languages]),
+        )
 
 
 @dataclass(frozen=True)

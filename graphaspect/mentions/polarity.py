@@ -8,7 +8,7 @@ import numpy as np
 
 from graphaspect.mentions.grammar import Role, find_roles
 from graphaspect.mentions.item_names import in_item_name
-from graphaspect.mentions.lexicon import lexicon_of
+from graphaspect.mentions.lexicon import Lexicon
 from graphaspect.mentions.moods import apply_moods
 from graphaspect.mentions.negations import negate
 from graphaspect.mentions.qualities import rate_qualities
@@ -46,9 +46,9 @@ class Polarity:
         return np.minimum(self.valences, self.valences * np.float32(COMPLAINT_WEIGHT))
 
 
-def read_polarity(text: Parsed, item_names: Iterable[str], language: str) -> Polarity:
+def read_polarity(text: Parsed, item_names: Iterable[str], lexicon: Lexicon) -> Polarity:
     """The tokens' polarity. `item_names` holds, for each document, the name of the item that it reviews."""
-    lexicon, in_name = lexicon_of(language), in_item_name(text, item_names, language)
+    language, in_name = text.language, in_item_name(text, item_names, text.language)
     matches, roles, has_lexicon = lexicon.match(text), find_roles(text, language), len(lexicon.valences) > 0
     flags, sentence_starts = text.flags.take(text.tokens), np.zeros(len(matches), np.bool_)
     sentence_starts[text.sentence_bounds[:-1]] = True

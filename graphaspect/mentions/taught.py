@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from graphaspect.graph.word_weights import WordWeights
-from graphaspect.mentions.detection import Analyser, Mentions, SentenceAspects, detect_aspects
+from graphaspect.mentions.analyser import Analyser
+from graphaspect.mentions.detection import Mentions, SentenceAspects, detect_aspects
 from graphaspect.mentions.opinion_teaching import OpinionLessons, gather_opinion_clues
 from graphaspect.mentions.opinions import Opinions
 from graphaspect.mentions.overruling import (

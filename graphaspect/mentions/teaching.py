@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import block_diag, csr_array
 
 from graphaspect.graph.links import sentence_terms
 from graphaspect.graph.word_weights import WordWeights
-from graphaspect.mentions.detection import Analyser, SentenceAspects
+from graphaspect.mentions.analyser import Analyser
+from graphaspect.mentions.detection import SentenceAspects
 from graphaspect.runtime.arrays import Doubles, Floats, Keys, Mask
 from graphaspect.text import Parsed
 from graphaspect.text.keys import KeyIndex
-from graphaspect.text.language import term_key
 
 # The log-odds that a sentence is about an aspect, before any label. They were fitted on model-labelled validation
 # sentences from seven domains, on which the other numbers here were chosen too, with and without added label noise.
@@ -49,6 +49,13 @@ class Clues:
     def of_sentences(self, rows: Mask) -> Clues:
         return Clues(self.shared[rows], self.prior[rows], self.terms[rows], self.keys, self.seeds, self.graph_weights)
 
+    @classmethod
+    def joined(cls, languages: list[Clues]) -> Clues:
+        """Several languages' sentences in a row. They share no term."""
+        arrays = {name: [vars(clues)[name] for clues in languages] for name in vars(languages[0])}
+        terms = csr_array(block_diag(arrays.pop("terms")))
+        return cls(terms=terms, **{name: np.concatenate(parts) for name, parts in arrays.items()})
+
 
 @dataclass(frozen=True)
 class Lessons:
@@ -74,11 +81,10 @@ def gather_clues(text: Parsed, about: SentenceAspects, analyser: Analyser, words
     terms = sentence_terms(about.terms, text.sentence_bounds, len(about.term_keys)).astype(np.float64)
     terms.sum_duplicates()
     terms.data[:] = 1
-    seeds, found = analyser.seeds.membership(about.term_keys), about.weights > 0
+    listed = analyser.seeds[text.language]
+    seeds, found = listed.membership(about.term_keys), about.weights > 0
     graph_weights = words.weights[words.index.find(about.term_keys)] * ~seeds.any(axis=1, keepdims=True)
-    is_borrowed = np.isin(
-        about.term_keys, [term_key(analyser.seeds.term_of[seed], text.language) for seed in analyser.borrowed]
-    )
+    is_borrowed = np.isin(about.term_keys, listed.keys[listed.places(analyser.borrowed[text.language])])
     sizes, matches = np.diff(terms.indptr)[:, None] + 1, terms @ seeds.astype(np.float64)
     seeded, evidence = matches > 0, np.sqrt(terms @ graph_weights**2 / np.sqrt(sizes))
     has_rival, length = seeded.sum(axis=1, keepdims=True) > seeded, np.log(sizes / USUAL_LENGTH)

@@ -7,6 +7,7 @@ from graphaspect.pipeline.aspect_choice import adopt_aspects, store_aspects
 from graphaspect.pipeline.aspect_fit import remember_fit
 from graphaspect.pipeline.aspect_notes import seed_notes
 from graphaspect.pipeline.job import Job
+from graphaspect.pipeline.language_notes import unread_notes
 from graphaspect.pipeline.languages import language_given, settle_languages
 from graphaspect.pipeline.update import refit
 from graphaspect.store import aspect_tables, label_tables
@@ -20,12 +21,10 @@ def set_aspects(job: Job, wanted: Aspects | None, language: str | None, *, auto:
         first = current.only({*current.names} - {*current.discovered})
         database.save_settings(first_aspects=vars(first))
     settle_languages(job, given=language_given(language, wanted))
-    if auto or (wanted and not wanted.seeds):
-        language = language or current.language
     notes = adopt_aspects(database, None if auto else wanted or current, language)
     refit(job)
     remember_fit(database, was_chosen=auto)
-    return notes + seed_notes(database, job.aspects)
+    return notes + seed_notes(database, job.aspects) + unread_notes(database)
 
 
 def forget_discovered(job: Job) -> None:
@@ -44,7 +43,7 @@ def forget_discovered(job: Job) -> None:
         if heir != name:
             label_tables.rename_aspect(job.database, name, heir)
     left = replace(aspects, seeds=dict(sorted(seeds.items())), discovered=sorted(seeds.keys() - known))
-    store_aspects(job.database, left if seeds else load_preset("general").in_language(aspects.language))
+    store_aspects(job.database, left if seeds else load_preset("general"))
     refit(job)
 
 

@@ -9,14 +9,14 @@ from graphaspect.aspects.borrowing import with_borrowed
 from graphaspect.aspects.catalogue import NO_PRESET
 from graphaspect.aspects.choice import built_in_aspects
 from graphaspect.aspects.definitions import MOST_ASPECTS
-from graphaspect.aspects.domains import domains_of, may_be_english
+from graphaspect.aspects.domains import domains_of
 from graphaspect.aspects.rated import with_rated
+from graphaspect.aspects.seed_language import english_lead
 from graphaspect.errors import GraphAspectError
-from graphaspect.mentions.valences import opinion_words
 from graphaspect.pipeline.aspect_notes import choice_notes
 from graphaspect.pipeline.discovery import discover
 from graphaspect.runtime.arrays import Keys
-from graphaspect.store import aspect_tables, reviews
+from graphaspect.store import aspect_tables, languages, reviews, transfer_tables
 from graphaspect.store.database import Database
 from graphaspect.store.selection import ALL, Selection
 from graphaspect.text import Parsed, parse
@@ -33,12 +33,12 @@ class Sample:
     item_names: list[str]  # for each review
 
 
-def adopt_aspects(database: Database, wanted: Aspects | None, language: str | None = None) -> list[str]:
+def adopt_aspects(database: Database, wanted: Aspects | None, given: str | None = None) -> list[str]:
     """Make these the store's aspects, or with none those that its text has. Returns notes for the user.
 
-    The tables follow with the next refit.
+    `given` is the language that the command names. The tables follow with the next refit.
     """
-    language = (language or (wanted or NO_PRESET).language).lower()
+    language = languages.main_language(database)
     if wanted is None:
         aspects, notes = _chosen(sample_of(database, language), language, aspect_tables.rating_names(database))
     elif not wanted.seeds:
@@ -50,9 +50,22 @@ def adopt_aspects(database: Database, wanted: Aspects | None, language: str | No
             )
         notes = [f"Discovered {', '.join(aspects.names)}."]
     else:
-        aspects, notes = replace(wanted.in_language(language), borrowed={}, borrowed_ignore=[]), []
+        aspects = wanted.in_language(_language_of_seeds(database, wanted, given))
+        aspects, notes = replace(aspects, borrowed={}, borrowed_ignore=[]), []
+    transfer_tables.replace(database, {})
     store_aspects(database, aspects)
     return notes
+
+
+def _language_of_seeds(database: Database, aspects: Aspects, given: str | None) -> str:
+    """Presets are English. So are a file's seeds by default, unless they are plainly in the store's language."""
+    language = languages.main_language(database)
+    if aspects.language != "en":
+        return given or aspects.language
+    if aspects.is_preset or language == "en" or language in aspects.translations:
+        return "en"
+    lead = english_lead(aspects.seeds, sample_of(database, language).text)
+    return "en" if lead > 0 or (lead == 0 and not given) else language
 
 
 def borrow_seeds(database: Database, aspects: Aspects) -> None:
@@ -63,18 +76,18 @@ def borrow_seeds(database: Database, aspects: Aspects) -> None:
 
 
 def store_aspects(database: Database, aspects: Aspects) -> None:
-    terms = Seeds(aspects.all_seeds, aspects.all_ignored, aspects.language).term_of
-    seeds = [
-        (aspect, seed, terms[seed], seed not in aspects.seeds[aspect])
-        for aspect, listed in aspects.all_seeds.items()
-        for seed in listed
-    ]
+    seeds = []
+    for language in aspects.languages:
+        own, terms = replace(aspects, borrowed={}).seeds_in(language), Seeds(aspects.seeds_in(language), [], language)
+        for aspect, listed in aspects.seeds_in(language).items():
+            seeds += [(aspect, seed, terms.term_of[seed], seed not in own[aspect], language) for seed in listed]
     aspect_tables.replace(database, {name: aspects.origin_of(name) for name in aspects.names}, seeds)
     database.save_settings(aspects=asdict(aspects))
 
 
 def sample_of(database: Database, language: str, selection: Selection = ALL) -> Sample:
-    with reviews.sample(database, SAMPLE_BYTES, selection, rated_first=False) as sample:
+    """Of the selected reviews in this language, whether or not they have been read."""
+    with reviews.sample(database, SAMPLE_BYTES, replace(selection, language=language), rated_first=False) as sample:
         shards = list(reviews.Shards(database, sample))
     ids, documents, items = (
         [value for shard in shards for value in shard[name]] for name in ("review_id", "document", "item_name")
@@ -84,16 +97,14 @@ def sample_of(database: Database, language: str, selection: Selection = ALL) -> 
 
 def _chosen(sample: Sample, language: str, rating_names: list[str]) -> tuple[Aspects, list[str]]:
     text, rating_names = sample.text, rating_names[: MOST_ASPECTS - MOST_CHOSEN]
-    is_unread = language == "en" and not may_be_english(text, opinion_words("en"))
-    if language == "en" and not is_unread:
+    if language == "en":
         aspects = built_in_aspects(text, domains_of(text, rating_names), rating_names)
     else:
         aspects = with_rated(NO_PRESET.in_language(language), rating_names, text, [])
-    if not is_unread:
-        aspects = _with_discovered(aspects, sample)
-    if is_default := len(aspects.seeds) < FEWEST_CHOSEN:
-        aspects = with_rated(load_preset("general").in_language(language), rating_names, text, [])
-    return aspects, choice_notes(aspects, len(sample.item_names), is_default=is_default, is_unread=is_unread)
+    aspects = _with_discovered(aspects, sample)
+    if is_default := len(aspects.seeds) < (FEWEST_CHOSEN if language == "en" else 1):  # the default is English
+        aspects = with_rated(load_preset("general"), rating_names, text, [])
+    return aspects, choice_notes(aspects, len(sample.item_names), is_default=is_default)
 
 
 def _with_discovered(known: Aspects, sample: Sample) -> Aspects:

@@ -2,7 +2,7 @@
 
 from graphaspect.aspects import Aspects, load_preset
 from graphaspect.aspects.catalogue import NO_PRESET
-from graphaspect.store import aspect_tables
+from graphaspect.store import aspect_tables, reviews
 from graphaspect.store.database import Database
 
 FEWEST_TO_TELL = 30  # reviews with text; with 20, two of 17 real collections got another preset than with all
@@ -10,18 +10,13 @@ SEEDS_NAMED = 20
 CHOOSE_ANEW = "`aspects set --auto`"
 
 
-def choice_notes(aspects: Aspects, reviews: int, *, is_default: bool, is_unread: bool) -> list[str]:
-    """`is_default` if there was no evidence for any aspects, and `is_unread` if that is for the text's language."""
+def choice_notes(aspects: Aspects, texts: int, *, is_default: bool) -> list[str]:
+    """`is_default` if there was no evidence for any aspects."""
     listed = ", ".join(aspects.names)
-    if is_unread:
-        return [
-            f"The reviews don't seem to be English, so the aspects are only a default: {listed}. "
-            "Run `aspects set --auto --language CODE` to find their own."
-        ]
-    if reviews < FEWEST_TO_TELL:
+    if texts < FEWEST_TO_TELL:
         guess = "a default" if is_default or aspects.origin == NO_PRESET.origin else f"a guess, {aspects.origin}"
         return [
-            f"Too few reviews have text ({reviews}) to tell what they are about, so the aspects are {guess}: "
+            f"Too few reviews have text ({texts}) to tell what they are about, so the aspects are {guess}: "
             f"{listed}. With more of them, {CHOOSE_ANEW} chooses anew."
         ]
     if is_default:
@@ -39,7 +34,10 @@ def choice_notes(aspects: Aspects, reviews: int, *, is_default: bool, is_unread:
 
 
 def seed_notes(database: Database, aspects: Aspects) -> list[str]:
-    matches = aspect_tables.seed_matches(database)
+    read = reviews.languages_read(database)
+    matches = [row for row in aspect_tables.seed_matches(database) if row.language in read]
+    if not matches:
+        return []
     notes = []
     if lent := ", ".join(sorted(aspects.borrowed)):
         notes.append(f"Added the library's seeds for {lent}; `borrow = false` turns that off.")

@@ -2,11 +2,14 @@
 
 from graphaspect.errors import GraphAspectError
 from graphaspect.insights.explanations import Explanation, aspect_rows
+from graphaspect.pipeline.language_notes import named, way_to_read
+from graphaspect.pipeline.languages import languages_of
 from graphaspect.pipeline.scores import score_shard, shard_of
 from graphaspect.pipeline.teaching import stored_scorer
 from graphaspect.runtime.arrays import Columns
 from graphaspect.stars.estimator import Estimator, History, estimate
 from graphaspect.stars.evidence import Evidence
+from graphaspect.store import languages
 from graphaspect.store.database import Database
 
 
@@ -14,7 +17,10 @@ def explain_text(database: Database, text: str) -> Explanation:
     if not (fitted := database.arrays("estimator")):
         raise GraphAspectError("The store has no reviews to have learned from. Run `graphaspect ingest FILE` first.")
     scorer = stored_scorer(database)
-    analyser, scored = scorer.analyser, score_shard(shard_of([text]), scorer)
+    analyser, (language,) = scorer.analyser, languages_of([text], languages.mix(database))
+    if language not in analyser.seeds:
+        raise GraphAspectError(f"The text seems to be in {named(language)}, which has no seeds here. {way_to_read()}")
+    scored = score_shard(shard_of([text], language), scorer)
 
     evidence = Evidence.unrated(scored.evidence)
     stars = estimate(Estimator.stored(fitted), evidence, History.empty(analyser.aspects)).stars[0].tolist()
@@ -22,7 +28,7 @@ def explain_text(database: Database, text: str) -> Explanation:
         (weight, round(estimated, 3) if evidence.informed[0] else None, False)
         for weight, estimated in zip(evidence.text.weights[0].tolist(), stars, strict=True)
     ]
-    parsed = analyser.parse([text])
+    parsed = analyser.parse([text], language)
     sentences = {"position": parsed.sentence_positions, "start": parsed.sentence_starts, "stop": parsed.sentence_stops}
     return Explanation(text, _records(sentences), _records(scored.mentions), aspect_rows(database, estimates))
 

@@ -6,9 +6,10 @@ from graphaspect.insights.theme_digest import top_complaints
 from graphaspect.pipeline.aspect_notes import seed_notes
 from graphaspect.pipeline.intake import Intake, IntakeOptions
 from graphaspect.pipeline.job import Job
+from graphaspect.pipeline.language_notes import unread_notes
 from graphaspect.pipeline.summaries import IngestSummary
 from graphaspect.readers import Input
-from graphaspect.store import aspect_tables, reviews
+from graphaspect.store import aspect_tables, languages, reviews
 from graphaspect.store.database import Database
 from graphaspect.store.selection import Table
 
@@ -40,9 +41,9 @@ def check_aspects(database: Database, aspects: Aspects | None, language: str | N
     if "aspects" not in settings:
         return
     current, first = Aspects(**settings["aspects"]), Aspects(**settings.get("first_aspects", settings["aspects"]))
-    if language and language.lower() != current.language:
+    if language and language.lower() != (own := languages.main_language(database)):
         raise UsageError(
-            f"This store's language is '{current.language}'. Change it with `graphaspect aspects set --language "
+            f"This store's language is '{own}'. Change it with `graphaspect aspects set --language "
             f"{language}`, or name another --store."
         )
     if aspects is not None and not any(aspects.stands_for(known) for known in (current, first)):
@@ -88,6 +89,6 @@ def analyse(job: Job, retired: Table, aspects: Aspects | None, language: str | N
         if 2 * terse > unreached:
             note += ", mostly of a few words"
         elif 2 * unreached > arrived:
-            note += ". If they aren't English or need other seeds, see `aspects suggest`"
+            note += ". If they need other seeds, see `aspects suggest`"
         notes.append(f"{note}.")
-    return refitted and not first, notes
+    return refitted and not first, notes + unread_notes(database, new)

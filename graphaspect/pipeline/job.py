@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from graphaspect.aspects.definitions import Aspects
 from graphaspect.runtime.workers import Workers
 from graphaspect.store.connection import NeedsDraft
 from graphaspect.store.database import Database
 from graphaspect.store.reviews import Shards
+
+if TYPE_CHECKING:
+    from graphaspect.mentions.analyser import Analyser
 
 Result = TypeVar("Result")
 # Called with what is being done, how much of it is done, and how much there is.
@@ -17,6 +20,13 @@ Progress = Callable[[str, int, int], None]
 
 def aspects_of(database: Database) -> Aspects:
     return Aspects(**database.setting("aspects"))
+
+
+def analyser_of(database: Database) -> "Analyser":
+    from graphaspect.mentions.analyser import Analyser  # queries import this module, and are spared numba
+    from graphaspect.store import transfer_tables
+
+    return Analyser(aspects_of(database), transfer_tables.load(database))
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,9 @@ class Job:
     @property
     def aspects(self) -> Aspects:
         return aspects_of(self.database)
+
+    def analyser(self) -> "Analyser":
+        return analyser_of(self.database)
 
     def begin_long_work(self) -> None:
         """A brief job is given up here, to be run again on a draft."""

@@ -1,19 +1,23 @@
 """The steps of `label --next`: a labels file of the sentences that would teach most, filled in with our guesses."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from graphaspect.aspects.kinship import kinship_for
 from graphaspect.errors import GraphAspectError
-from graphaspect.mentions.detection import Analyser, detect_aspects
+from graphaspect.mentions.analyser import Analyser
+from graphaspect.mentions.detection import detect_aspects
 from graphaspect.mentions.next_labels import choose_sentences
 from graphaspect.mentions.overruling import find_labelled
 from graphaspect.mentions.passages import sentence_keys
 from graphaspect.mentions.teaching import Lessons, gather_clues
-from graphaspect.pipeline.job import aspects_of
-from graphaspect.pipeline.teaching import require_reviews, stored_teaching
+from graphaspect.pipeline.job import analyser_of, aspects_of
+from graphaspect.pipeline.teaching import labels_by_language, require_reviews, stored_teaching
 from graphaspect.pipeline.word_graph import stored_word_weights
 from graphaspect.rows import Rows
-from graphaspect.store import label_tables
+from graphaspect.runtime.arrays import Ints, Keys
+from graphaspect.store import label_tables, languages
 from graphaspect.store.database import Database
 from graphaspect.store.selection import Selection
 
@@ -25,12 +29,24 @@ def next_labels(database: Database, count: int, selection: Selection) -> Rows:
     require_reviews(database)
     if database.setting("needs_refit"):
         raise GraphAspectError("The store was written by an earlier version. Run `graphaspect refit` first.")
-    aspects = aspects_of(database)
-    analyser = Analyser(aspects)
+    analyser, review_ids, positions = analyser_of(database), np.zeros(0, np.int64), np.zeros(0, np.int32)
+    mix = languages.mix(database, replace(selection, read=True))
+    for language in reversed(mix):  # each has its share of the sentences, and the commonest what is left
+        share = (count - len(positions)) * mix[language] // sum(mix.values())
+        mix = {other: reviews for other, reviews in mix.items() if other != language}
+        if share:
+            chosen = _next_in(database, analyser, share, replace(selection, language=language))
+            review_ids, positions = np.append(chosen[0], review_ids), np.append(chosen[1], positions)
+    return label_tables.guesses(database, review_ids, positions)
+
+
+def _next_in(database: Database, analyser: Analyser, count: int, selection: Selection) -> tuple[Keys, Ints]:
+    """The review_ids and positions of so many sentences in the selection's one language."""
+    aspects, language = aspects_of(database), selection.language or analyser.language
     words, taught = stored_word_weights(database, analyser), stored_teaching(database, analyser)
     sampled = label_tables.sampled_documents(database, SAMPLE_BYTES, selection)
-    labelled = [label.text for label in label_tables.load(database)]
-    text = analyser.parse([*sampled["document"].tolist(), *labelled])
+    labelled = [label.text for label in labels_by_language(database, analyser).get(language, [])]
+    text = analyser.parse([*sampled["document"].tolist(), *labelled], language)
     review_ids = np.append(sampled["review_id"], -1 - np.arange(len(labelled)))
     clues = gather_clues(text, detect_aspects(text, analyser, words), analyser, words)
     log_odds = (taught.lessons if taught else Lessons.empty(analyser.aspects)).log_odds(clues)
@@ -44,4 +60,4 @@ def next_labels(database: Database, count: int, selection: Selection) -> Rows:
     is_short = np.diff(text.sentence_bounds) <= LONGEST_SHOWN
     chosen = choose_sentences(clues, log_odds, is_label, is_open & is_short, count, kinship_for(aspects))
     chosen = np.append(chosen, np.flatnonzero(is_open & ~is_short))[:count]
-    return label_tables.guesses(database, review_ids[text.sentence_reviews[chosen]], text.sentence_positions[chosen])
+    return review_ids[text.sentence_reviews[chosen]], text.sentence_positions[chosen]

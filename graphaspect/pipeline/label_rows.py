@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from graphaspect.aspects.definitions import same_name
 from graphaspect.errors import GraphAspectError
-from graphaspect.mentions.detection import Analyser
+from graphaspect.mentions.analyser import Analyser
 from graphaspect.mentions.passages import document_keys
 from graphaspect.readers.labels import LabelRow, meaning_of
 from graphaspect.readers.table import counted, shown

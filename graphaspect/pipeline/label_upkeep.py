@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from graphaspect.mentions.detection import Analyser
+from graphaspect.mentions.analyser import Analyser
 from graphaspect.mentions.passages import document_keys, sentence_keys, shared_wording
 from graphaspect.pipeline.job import Job
 from graphaspect.pipeline.teaching import parse_labels
@@ -39,16 +39,19 @@ def follow_sentences(job: Job, retired: Container[int] = ()) -> None:
     labels = label_tables.load(job.database)
     if not (placed := [(label, label.place) for label in labels if label.place]):
         return
-    analyser, sentences = Analyser(job.aspects), dict[int, Keys]()
+    analyser, matching = job.analyser(), dict[tuple[int, int], list[int]]()
     with label_tables.reviews_among(job.database, (review_id for _, (review_id, _) in placed)) as selection:
         for shard in Shards(job.database, selection):
-            text = analyser.parse(shard["document"].tolist())
+            text = analyser.parse(shard["document"].tolist(), shard["language"][0])
             keys = np.split(sentence_keys(text), text.review_bounds[1:-1])
-            sentences |= zip(shard["review_id"].tolist(), keys, strict=True)
+            sentences = dict(zip(shard["review_id"].tolist(), keys, strict=True))
+            own = [(label, place) for label, place in placed if place[0] in sentences]
+            label_keys = document_keys(parse_labels([label for label, _ in own], analyser, text.language))
+            for (_, place), key in zip(own, label_keys, strict=True):
+                matching[place] = np.flatnonzero(sentences[place[0]] == key).tolist()
     followed, unplaced = dict[tuple[int, int], Label](), list[Label]()
-    label_keys = document_keys(parse_labels([label for label, _ in placed], analyser))
-    for (label, (review_id, position)), key in zip(placed, label_keys, strict=True):
-        matches = np.flatnonzero(sentences.get(review_id, np.zeros(0)) == key).tolist()
+    for label, (review_id, position) in placed:
+        matches = matching.get((review_id, position), [])
         if free := [match for match in matches if (review_id, match) not in followed]:
             place = review_id, min(free, key=lambda match: abs(match - position))
             followed[place] = replace(label, place=place)
@@ -67,7 +70,7 @@ def _forget_quotes(job: Job, retired: Table, *, erase: bool) -> None:
     labels = label_tables.load(job.database)
     if not (by_text := [label for label in labels if not label.place]):
         return
-    analyser = Analyser(job.aspects)
+    analyser = job.analyser()
     text = parse_labels(by_text, analyser)
     texts, spellings = np.array([label.text for label in by_text], object), text.spelling_keys
     quoted, orphans = np.zeros(len(by_text)), np.zeros(len(spellings), np.bool_)

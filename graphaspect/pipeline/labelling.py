@@ -1,6 +1,5 @@
 """The steps of `label`: store what a file says, fit everything anew, and tell what that changed."""
 
-from graphaspect.mentions.detection import Analyser
 from graphaspect.mentions.lesson_fit import f1_of, held_out_log_odds
 from graphaspect.mentions.opinion_fit import held_out_verdicts
 from graphaspect.mentions.opinion_teaching import OpinionLessons
@@ -22,7 +21,7 @@ STALE_NOTE = "The models were behind the store, so some of these changes may be 
 def label(job: Job, rows: list[LabelRow]) -> LabelSummary:
     database = job.database
     require_reviews(database)
-    analyser, stored = Analyser(job.aspects), label_tables.load(database)
+    analyser, stored = job.analyser(), label_tables.load(database)
     given = check_rows(database, analyser, rows)
     before, labels = dict[Target, Label](), dict[Target, Label | None]()
     for old, key in zip(stored, document_keys(parse_labels(stored, analyser)).tolist(), strict=True):
@@ -54,7 +53,7 @@ def label(job: Job, rows: list[LabelRow]) -> LabelSummary:
 
 
 def _aspect_accuracy(database: Database, scorer: Scorer) -> Accuracy:
-    _, examples = examples_of(database, label_tables.load(database), scorer.analyser, scorer.words)
+    _, examples = examples_of(database, scorer.analyser, scorer.words)
     untaught = examples.clues.prior
     taught = untaught if scorer.analyser.as_published else held_out_log_odds(examples)
     return Accuracy(*(round(f1_of(examples, log_odds), 3) for log_odds in (untaught, taught)))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from graphaspect.graph.word_weights import WordWeights
-from graphaspect.mentions.detection import Analyser, find_mentions
+from graphaspect.mentions.analyser import Analyser
+from graphaspect.mentions.detection import find_mentions
 from graphaspect.mentions.polarity import read_polarity
 from graphaspect.mentions.taught import Taught, detect_taught_aspects
 from graphaspect.pipeline.job import Job
@@ -18,7 +19,7 @@ FEWEST_RATINGS = 10  # for an aspect to get n-gram weights of its own; set by ju
 
 
 def learn_ngrams(job: Job, analyser: Analyser, words: WordWeights, taught: Taught | None) -> Ngrams:
-    with reviews.sample(job.database, SAMPLE_BYTES, Selection(with_ratings=True)) as sample:
+    with reviews.sample(job.database, SAMPLE_BYTES, Selection(with_ratings=True, read=True)) as sample:
         ratings = star_tables.ratings(job.database, sample)
         rated = np.flatnonzero(np.isfinite(ratings["given"]).sum(axis=0) >= FEWEST_RATINGS)
         shards = reviews.Shards(job.database, sample)
@@ -29,8 +30,8 @@ def learn_ngrams(job: Job, analyser: Analyser, words: WordWeights, taught: Taugh
 def feature_shard(
     shard: Columns, analyser: Analyser, words: WordWeights, taught: Taught | None, rated: list[int]
 ) -> FeatureRows:
-    ids, text = shard["review_id"], analyser.parse(shard["document"].tolist())
-    polarity = read_polarity(text, shard["item_name"], analyser.language)
+    ids, text = shard["review_id"], analyser.parse_shard(shard)
+    polarity = read_polarity(text, shard["item_name"], analyser.lexicon_of(text.language))
     poolings = [whole_reviews(text.token_bounds)]
     if rated:
         about, _ = detect_taught_aspects(text, ids, analyser, words, taught)

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from graphaspect.mentions.detection import Analyser
-from graphaspect.mentions.lexicon import lexicon_of
+from graphaspect.mentions.analyser import Analyser
 from graphaspect.pipeline.job import Job
 from graphaspect.rank.features import Features, ngram_features, opinion_features, topic_shares
 from graphaspect.rank.ranker import ALL_TOPICS, Ranker, fit_ranker
 from graphaspect.runtime.arrays import Columns
 from graphaspect.store import model_registry, ranker_tables
+from graphaspect.store.languages import main_language
 from graphaspect.store.model_registry import Model
 from graphaspect.store.reviews import Shards
 from graphaspect.store.selection import ALL, Selection
@@ -20,10 +20,10 @@ FEWEST_NGRAM_REVIEWS = 3  # as in the ranking paper
 
 @dataclass(frozen=True)
 class Extractor:
-    """What finds a ranker's features: n-grams, if it has no lexicon. It travels to the workers."""
+    """What finds a ranker's features: opinion words, or with none n-grams. It travels to the workers."""
 
     analyser: Analyser
-    lexicon: Phrases | None
+    lexicons: dict[str, Phrases]  # by language
 
 
 def train(job: Job, model: Model) -> None:
@@ -52,17 +52,17 @@ def train(job: Job, model: Model) -> None:
 
 def predict(job: Job, model: Model, selection: Selection) -> None:
     arrays = job.database.arrays(model.arrays_name)
-    shards = _shards(job, _topic_model(job, model), replace(selection, with_text=True))
+    shards = _shards(job, _topic_model(job, model), replace(selection, read=True))
     for predicted in job.over("Predicting ratings", predict_shard, shards, _extractor(job, model), Ranker.of(arrays)):
         ranker_tables.add_predictions(job.database, model.name, arrays["aspects"], predicted)
 
 
 def extract(shard: Columns, extractor: Extractor) -> Features:
-    text = extractor.analyser.parse(shard["document"].tolist())
-    if extractor.lexicon is None:
+    text = extractor.analyser.parse_shard(shard)
+    if not extractor.lexicons:
         return ngram_features(text)
     shares = topic_shares(text, shard["topic_review"], shard["topic_position"], shard["topic_tokens"])
-    return opinion_features(text, extractor.lexicon, shares)
+    return opinion_features(text, extractor.lexicons[text.language], shares)
 
 
 def predict_shard(shard: Columns, extractor: Extractor, ranker: Ranker) -> Columns:
@@ -80,9 +80,10 @@ def _shards(job: Job, topic_model: Model | None, selection: Selection) -> Shards
 
 
 def _extractor(job: Job, model: Model) -> Extractor:
-    analyser, own = Analyser(job.aspects), model.settings["lexicon"]
+    analyser, own = job.analyser(), model.settings["lexicon"]
     if model.settings["topic_model"] is None:
-        return Extractor(analyser, None)
-    if own is None:
-        return Extractor(analyser, lexicon_of(analyser.language).phrases)
-    return Extractor(analyser, Phrases.of_spellings(entry.split() for entry in own))
+        return Extractor(analyser, {})
+    lexicons = {language: analyser.lexicon_of(language).phrases for language in analyser.seeds}
+    if own is not None:
+        lexicons[main_language(job.database)] = Phrases.of_spellings(entry.split() for entry in own)
+    return Extractor(analyser, lexicons)

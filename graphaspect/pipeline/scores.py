@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphaspect.graph.word_weights import WordWeights
-from graphaspect.mentions.detection import Analyser, Mentions, find_mentions
+from graphaspect.mentions.analyser import Analyser
+from graphaspect.mentions.detection import Mentions, find_mentions
 from graphaspect.mentions.opinions import Opinions, judge_mentions, pros_and_cons, token_opinions
 from graphaspect.mentions.overruling import Verdicts
 from graphaspect.mentions.polarity import Polarity, read_polarity
@@ -58,13 +59,14 @@ class Reading:
     given: Verdicts  # by labels, for each mention; empty if the store has none
 
 
-def shard_of(texts: list[str]) -> Columns:
+def shard_of(texts: list[str], language: str) -> Columns:
     """Texts as a shard of reviews with no item and no stars, numbered from 0."""
     beyond = np.array([len(text) for text in texts], np.int32)
     return {
         "review_id": np.arange(len(texts), dtype=np.int64),
         "document": np.array(texts, object),
         "item_name": np.full(len(texts), "", object),
+        "language": np.full(len(texts), language, object),
         "stars": np.full(len(texts), np.nan, np.float32),
         "pros_start": beyond,
         "cons_start": beyond,
@@ -72,8 +74,8 @@ def shard_of(texts: list[str]) -> Columns:
 
 
 def read_shard(shard: Columns, scorer: Scorer) -> Reading:
-    ids, text = shard["review_id"], scorer.analyser.parse(shard["document"].tolist())
-    polarity = read_polarity(text, shard["item_name"], scorer.analyser.language)
+    ids, text = shard["review_id"], scorer.analyser.parse_shard(shard)
+    polarity = read_polarity(text, shard["item_name"], scorer.analyser.lexicon_of(text.language))
     about, verdicts = detect_taught_aspects(text, ids, scorer.analyser, scorer.words, scorer.taught)
     mentions = find_mentions(text, about, polarity)
 
@@ -101,16 +103,17 @@ def read_shard_clauses(shard: Columns, scorer: Scorer) -> Clauses:
     """The clauses that `score_shard` would read, at a fraction of its cost unless there are labels."""
     if scorer.taught:
         return _clauses_of(read_shard(shard, scorer), shard, scorer)
-    language, text = scorer.analyser.language, scorer.analyser.parse(shard["document"].tolist())
-    polarity = read_polarity(text, shard["item_name"], language)
+    text = scorer.analyser.parse_shard(shard)
+    polarity = read_polarity(text, shard["item_name"], scorer.analyser.lexicon_of(text.language))
     learned = scorer.ngrams.look_up(ngram_keys(text, polarity), text.token_bounds, shard["review_id"])
     sides = pros_and_cons(text, shard["pros_start"], shard["cons_start"])
-    return read_clauses(text, polarity, token_opinions(polarity, learned.overall), sides, shard["stars"], language)
+    values = token_opinions(polarity, learned.overall)
+    return read_clauses(text, polarity, values, sides, shard["stars"], text.language)
 
 
 def _clauses_of(read: Reading, shard: Columns, scorer: Scorer) -> Clauses:
     values, sides = read.opinions.token_values, read.opinions.sides
-    clauses = read_clauses(read.text, read.polarity, values, sides, shard["stars"], scorer.analyser.language)
+    clauses = read_clauses(read.text, read.polarity, values, sides, shard["stars"], read.text.language)
     return overrule_clauses(clauses, read.mentions, read.opinions.verdicts, read.given) if scorer.taught else clauses
 
 

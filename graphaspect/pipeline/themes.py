@@ -1,11 +1,11 @@
-"""Learns a store's themes from a sample of its reviews."""
+"""Learns a store's themes from a sample of its reviews in each language."""
 
 from dataclasses import replace
 
 from graphaspect.pipeline.job import Job
 from graphaspect.pipeline.scores import Scorer, read_shard_clauses
 from graphaspect.runtime.arrays import Columns, Ints
-from graphaspect.store import theme_tables
+from graphaspect.store import reviews, theme_tables
 from graphaspect.store.database import Database
 from graphaspect.themes.clauses import COMPLAINT, PRAISE
 from graphaspect.themes.cues import Cues, CueTable
@@ -19,10 +19,11 @@ def learn_themes(job: Job, scorer: Scorer) -> CueTable:
     """Replace the themes, leaving their sentences to be scored. One that is found again keeps its id."""
     database, cues = job.database, Cues.empty()
     job.progress("Finding themes", 0, 1)
-    samples = ((theme_tables.sample(database, size, opinion), opinion) for opinion, size in SAMPLE_BYTES.items())
+    kinds = [(language, opinion) for language in reviews.languages_read(database) for opinion in SAMPLE_BYTES]
+    samples = ((theme_tables.sample(database, language, SAMPLE_BYTES[side], side), side) for language, side in kinds)
     learned = job.workers.map(themes_of_sample, samples, scorer, stored_cues(database))
     theme_tables.clear(database)
-    for opinion, (themes, ids) in zip(SAMPLE_BYTES, learned, strict=True):
+    for (_, opinion), (themes, ids) in zip(kinds, learned, strict=True):
         is_new = ids == NO_THEME
         ids = ids.copy()  # a cluster's arrays may be read-only
         ids[is_new] = theme_tables.new_ids(database, int(is_new.sum()))

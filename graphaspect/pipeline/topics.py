@@ -7,7 +7,7 @@ from graphaspect.lda.documents import documents_of, seed_topics, sentence_rows
 from graphaspect.lda.layout import Documents
 from graphaspect.lda.sampler import Sampler, SeedTopics, fold_in
 from graphaspect.lda.settings import Settings
-from graphaspect.mentions.detection import Analyser
+from graphaspect.mentions.analyser import Analyser
 from graphaspect.pipeline.job import Job
 from graphaspect.runtime.arrays import Columns, Doubles, Floats
 from graphaspect.store import model_registry, reviews, topic_tables
@@ -15,19 +15,19 @@ from graphaspect.store.model_registry import Model
 from graphaspect.store.reviews import Shards
 from graphaspect.store.selection import Selection
 
-WITH_TEXT = Selection(with_text=True)
+READ = Selection(read=True)
 
 
 def fit(job: Job, model: Model) -> bool:
     """Replace the model of this name. False if there was no word to fit it on."""
-    database, analyser = job.database, Analyser(job.aspects)
+    database, analyser = job.database, job.analyser()
     seeded = job.aspects.names if model.settings["seeded"] else []
     if seeded:  # the aspects may have changed since its last fit
         model = replace(model, settings=model.settings | {"topics": len(seeded) + model.settings["free"]})
     settings = _settings(model)
-    shards = job.over("Reading text", documents, Shards(database, WITH_TEXT), analyser)
+    shards = job.over("Reading text", documents, Shards(database, READ), analyser)
     sampler = Sampler(shards, settings, _seeds(model, analyser), job.workers)
-    model_registry.replace(database, model, reviews.count(database, WITH_TEXT) if sampler.tokens else 0)
+    model_registry.replace(database, model, reviews.count(database, READ) if sampler.tokens else 0)
     if not sampler.tokens:
         return False
     for done, likelihood in enumerate(sampler.sweeps(), 1):
@@ -36,12 +36,12 @@ def fit(job: Job, model: Model) -> bool:
     topic_tables.save_words(database, model, sampler.keys, sampler.word_topics, seeded)
     counts = [(c.layout.review_ids, c.layout.review_starts, c.sentence_topics()) for c in sampler.chains]
     del sampler  # its tokens take more memory than anything else
-    topic_tables.add_sentences(database, model, WITH_TEXT, starmap(sentence_rows, counts))
+    topic_tables.add_sentences(database, model, READ, starmap(sentence_rows, counts))
     return True
 
 
 def extend(job: Job, model: Model, new: Selection) -> None:
-    database, analyser, new = job.database, Analyser(job.aspects), replace(new, with_text=True)
+    database, analyser, new = job.database, job.analyser(), replace(new, read=True)
     shards = job.over("Finding topics", documents, Shards(database, new), analyser)
     with_counts = ((shard, topic_tables.word_counts(database, model, shard.keys)) for shard in shards)
     shared = topic_tables.totals(database, model), _settings(model), _seeds(model, analyser)
@@ -49,7 +49,8 @@ def extend(job: Job, model: Model, new: Selection) -> None:
 
 
 def documents(shard: Columns, analyser: Analyser) -> Documents:
-    return documents_of(shard["review_id"], analyser.parse(shard["document"].tolist()), analyser.seeds)
+    text = analyser.parse_shard(shard)
+    return documents_of(shard["review_id"], text, analyser.seeds[text.language])
 
 
 def fold_in_shard(shard: tuple[Documents, Floats], totals: Doubles, settings: Settings, seeds: SeedTopics) -> Columns:
@@ -62,4 +63,5 @@ def _settings(model: Model) -> Settings:
 
 
 def _seeds(model: Model, analyser: Analyser) -> SeedTopics:
-    return seed_topics(analyser.seeds) if model.settings["seeded"] else {}
+    seeded = analyser.seeds.values() if model.settings["seeded"] else ()
+    return {key: topics for seeds in seeded for key, topics in seed_topics(seeds).items()}

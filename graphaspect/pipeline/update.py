@@ -3,8 +3,8 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from graphaspect.mentions.detection import Analyser
-from graphaspect.pipeline import label_upkeep, model_upkeep, word_graph
+from graphaspect.mentions.analyser import Analyser
+from graphaspect.pipeline import label_upkeep, model_upkeep, transfer, word_graph
 from graphaspect.pipeline.aspect_choice import borrow_seeds
 from graphaspect.pipeline.estimates import estimate_reviews
 from graphaspect.pipeline.job import Job
@@ -45,7 +45,10 @@ def update(job: Job, retired: Table, *, erase: bool = False) -> bool:
         job.begin_long_work()
 
     settle_languages(job, new)
-    analyser = Analyser(job.aspects)
+    if arrived and transfer.has_more_to_carry(job):
+        refit(job)
+        return True
+    analyser = job.analyser()
     if left:
         word_graph.subtract(job, analyser, retired)
         star_tables.forget(database, retired)
@@ -62,8 +65,10 @@ def refit(job: Job) -> None:
     job.begin_long_work()
     settle_languages(job)
     borrow_seeds(job.database, job.aspects)
-    database, analyser, total = job.database, Analyser(job.aspects), reviews.count(job.database)
+    transfer.carry_over(job)
+    database, analyser, total = job.database, job.analyser(), reviews.count(job.database)
     reviews.drop_empty_items(database)
+    reviews.mark_read(database, ALL, analyser.languages)
     aspect_tables.match_rating_names(database, ALL, job.aspects.rated_as)
     star_tables.clear(database)
     words = word_graph.rebuild(job, analyser)
@@ -91,6 +96,7 @@ def refit(job: Job) -> None:
 def _take_in(job: Job, analyser: Analyser, new: Selection) -> None:
     """Analyse new reviews with the models as they were last fitted."""
     database = job.database
+    reviews.mark_read(database, new, analyser.languages)
     aspect_tables.match_rating_names(database, new, job.aspects.rated_as)
     words, ngrams = word_graph.extend(job, analyser, new), Ngrams(**database.arrays("ngrams"))
     scorer = Scorer(analyser, words, ngrams, stored_teaching(database, analyser))

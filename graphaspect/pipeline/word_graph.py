@@ -1,67 +1,87 @@
-"""Reviews to sentences, words and links, and from the links to word weights."""
+"""Reviews to sentences, words and links, and from the links to word weights. Each language has its own graph."""
+
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphaspect.graph.counts import Counts, CountSum, count_text
+from graphaspect.graph.counts import Counts, CountSum, count_text, sentence_rows
 from graphaspect.graph.word_weights import Weigher, WordWeights
-from graphaspect.mentions.detection import Analyser
+from graphaspect.mentions.analyser import Analyser
 from graphaspect.pipeline.job import Job
-from graphaspect.runtime.arrays import Columns, Ints
-from graphaspect.store import graph_tables
+from graphaspect.runtime.arrays import Columns
+from graphaspect.store import graph_tables, reviews
 from graphaspect.store.database import Database
 from graphaspect.store.reviews import Shards
-from graphaspect.store.selection import Selection, Table
+from graphaspect.store.selection import ALL, Selection, Table
+from graphaspect.text.scanner import scan
 
 
 def rebuild(job: Job, analyser: Analyser) -> WordWeights:
     """Count all the stored reviews afresh, and run the cascade."""
-    graph_tables.clear(job.database)
-    _, links = _count(job, analyser, Shards(job.database))
-    job.progress("Weighing words", 0, 1)
-    keys = graph_tables.keys(job.database)
-    weights = _weigher(analyser).weigh_all(links, keys, job.workers.map)
-    graph_tables.add_weights(job.database, np.arange(len(keys), dtype=np.int32), weights)
-    return WordWeights.of(keys, weights)
+    database, found = job.database, []
+    graph_tables.clear(database)
+    _split_unread(job, ALL)
+    for language in reviews.languages_read(database):
+        terms, links = _count(job, analyser, language, Shards(database, Selection(read=True, language=language)))
+        job.progress("Weighing words", 0, 1)
+        weights = _weigher(analyser, language).weigh_all(links, terms["key"], job.workers.map)
+        graph_tables.add_weights(database, terms["term_id"], weights)
+        found.append(WordWeights.of(terms["key"], weights))
+    return WordWeights.joined(found, analyser.aspects)
 
 
 def extend(job: Job, analyser: Analyser, new: Selection) -> WordWeights:
     """Count new reviews, and carry the cascade on to their unweighed words. Returns their words' weights."""
-    counted, _ = _count(job, analyser, Shards(job.database, new))
-    pairs, terms, known = graph_tables.surroundings(job.database, counted)
-    ids = terms["term_id"]
-    weights = _weigher(analyser).weigh_rest(ids, pairs, known)
-    unweighed = np.isin(ids, counted) & ~np.isin(ids, known["term_id"])
-    graph_tables.add_weights(job.database, ids[unweighed], weights[unweighed])
-    return WordWeights.of(terms["key"], weights)
+    database, found = job.database, []
+    _split_unread(job, new)
+    for language in reviews.languages_read(database, new):
+        terms, _ = _count(job, analyser, language, Shards(database, replace(new, read=True, language=language)))
+        counted = terms["term_id"][terms["sentences"] != 0]
+        pairs, near, known = graph_tables.surroundings(database, counted)
+        ids = near["term_id"]
+        weights = _weigher(analyser, language).weigh_rest(ids, pairs, known)
+        unweighed = np.isin(ids, counted) & ~np.isin(ids, known["term_id"])
+        graph_tables.add_weights(database, ids[unweighed], weights[unweighed])
+        found.append(WordWeights.of(near["key"], weights))
+    return WordWeights.joined(found, analyser.aspects)
 
 
 def subtract(job: Job, analyser: Analyser, retired: Table) -> None:
-    _count(job, analyser, Shards(job.database, table=retired), sign=-1)
+    for language in reviews.languages_read(job.database, table=retired):
+        _count(job, analyser, language, Shards(job.database, Selection(read=True, language=language), retired), sign=-1)
     graph_tables.forget(job.database, retired)
 
 
-def _count(job: Job, analyser: Analyser, shards: Shards, sign: int = 1) -> tuple[Ints, csr_array]:
-    """Append the shards' counts to the store's. Returns the ids of the terms that occur, and the shards' links."""
+def _count(job: Job, analyser: Analyser, language: str, shards: Shards, sign: int = 1) -> tuple[Columns, csr_array]:
+    """Append the shards' counts to the store's. Returns their terms, each with its `term_id`, and their links."""
     database, total = job.database, CountSum()
     for counts in job.over("Linking words", count_shard, shards, analyser):
         total.add(counts)
         if sign > 0:
             graph_tables.add_sentences(database, counts.sentences)
     terms = total.terms(sign)
-    ids = graph_tables.add_counts(database, total.words(sign), terms)
+    ids = graph_tables.add_counts(database, language, total.words(sign), terms)
     links = total.links()
     graph_tables.add_links(database, ids, links, sign)
-    return ids[terms["sentences"] != 0], links
+    return terms | {"term_id": ids}, links
 
 
 def count_shard(shard: Columns, analyser: Analyser) -> Counts:
-    return count_text(shard["review_id"], analyser.parse(shard["document"].tolist()), analyser.seeds)
+    text = analyser.parse_shard(shard)
+    return count_text(shard["review_id"], text, analyser.seeds[text.language])
+
+
+def _split_unread(job: Job, selection: Selection) -> None:
+    """Reviews that can't be read still have sentences."""
+    for shard in Shards(job.database, replace(selection, unread=True, with_text=True)):
+        text, _ = scan(shard["document"].tolist())
+        graph_tables.add_sentences(job.database, sentence_rows(shard["review_id"], text))
 
 
 def stored_word_weights(database: Database, analyser: Analyser) -> WordWeights:
     return WordWeights.of_rows(graph_tables.weights(database), analyser.aspects)
 
 
-def _weigher(analyser: Analyser) -> Weigher:
-    return Weigher(analyser.seeds, analyser.min_links, analyser.as_published)
+def _weigher(analyser: Analyser, language: str) -> Weigher:
+    return Weigher(analyser.seeds[language], analyser.min_links, analyser.as_published)

@@ -44,8 +44,8 @@ def positions_of(database: Database, aspect_ids: Ints) -> Ints:
     return order[np.searchsorted(known[order], aspect_ids)]
 
 
-def replace(database: Database, origins: dict[str, str], seeds: Iterable[tuple[str, str, str, bool]]) -> None:
-    """An aspect that stays keeps its id. Each seed comes as (aspect, seed, term, borrowed)."""
+def replace(database: Database, origins: dict[str, str], seeds: Iterable[tuple[str, str, str, bool, str]]) -> None:
+    """An aspect that stays keeps its id. Each seed comes as (aspect, seed, term, borrowed, language)."""
     aspects, kept, first_id = list(origins), names(database), database.setting("next_aspect_id")
     new = [aspect for aspect in aspects if aspect not in kept]
     query = """
@@ -54,9 +54,11 @@ def replace(database: Database, origins: dict[str, str], seeds: Iterable[tuple[s
         SELECT $first_id + unnest(range(len($new::VARCHAR[]))), unnest($new::VARCHAR[]);
         UPDATE _internal.aspects SET origin = $origins[list_position($aspects, aspect)];
         DELETE FROM _internal.rating_names;
-        DELETE FROM _internal.seeds;
-        INSERT INTO _internal.seeds SELECT unnest($aspect), unnest($seed), unnest($term), unnest($borrowed)"""
-    columns = dict(zip(("aspect", "seed", "term", "borrowed"), map(list, zip(*seeds, strict=True)), strict=True))
+        DELETE FROM _internal.seeds WHERE source IS NULL OR aspect NOT IN $aspects;
+        INSERT INTO _internal.seeds (aspect, seed, term, borrowed, language)
+        SELECT unnest($aspect), unnest($seed), unnest($term), unnest($borrowed), unnest($language)"""
+    fields = "aspect", "seed", "term", "borrowed", "language"
+    columns = dict(zip(fields, map(list, zip(*seeds, strict=True)), strict=True))
     database.run(query, aspects=aspects, origins=[*origins.values()], new=new, first_id=first_id, **columns)
     database.save_settings(next_aspect_id=first_id + len(new))
 
@@ -86,16 +88,17 @@ def unmatched_rating_names(database: Database) -> list[str]:
 def seed_matches(database: Database) -> Rows:
     """In how many sentences each seed is found."""
     return database.rows("""
-        SELECT aspect, seed, borrowed, coalesce(sum(matches), 0)::BIGINT AS matches
-        FROM _internal.seeds LEFT JOIN _internal.terms USING (term) LEFT JOIN _internal.term_counts USING (term_id)
-        GROUP BY ALL ORDER BY aspect, borrowed, matches DESC, seed""")
+        SELECT aspect, seed, borrowed, language, source, coalesce(sum(matches), 0)::BIGINT AS matches
+        FROM _internal.seeds LEFT JOIN _internal.terms USING (language, term)
+        LEFT JOIN _internal.term_counts USING (term_id)
+        GROUP BY ALL ORDER BY aspect, borrowed, matches DESC, seed, language""")
 
 
 def count_unreached(database: Database, selection: Selection) -> tuple[int, int]:
-    """The reviews with text in which no aspect was found, and how many of them are terse."""
+    """The reviews that were read and in which no aspect was found, and how many of them are terse."""
     query = """
         SELECT count(*), count(*) FILTER (size <= $terse) FROM _internal.reviews
-        WHERE $selection AND size > 0 AND review_id NOT IN (
+        WHERE $selection AND is_read AND review_id NOT IN (
             SELECT review_id FROM _internal.estimates
             WHERE weight > 0 AND review_id IN (SELECT review_id FROM _internal.reviews WHERE $selection)
         )"""
@@ -106,7 +109,7 @@ def count_unreached(database: Database, selection: Selection) -> tuple[int, int]
 def coverage(database: Database, selection: Selection) -> tuple[int, float]:
     """How many of the selected reviews are long enough to name an aspect, and the share of their sentences that do."""
     query = """
-        WITH long AS (SELECT review_id FROM _internal.reviews WHERE $selection AND size > $terse),
+        WITH long AS (SELECT review_id FROM _internal.reviews WHERE $selection AND is_read AND size > $terse),
         covered AS (SELECT DISTINCT review_id, position FROM _internal.mentions SEMI JOIN long USING (review_id))
         SELECT (SELECT count(*) FROM long), (SELECT count(*) FROM covered)
                / greatest((SELECT count(*) FROM _internal.sentences SEMI JOIN long USING (review_id)), 1)"""

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphaspect.runtime.arrays import Columns, Doubles, Ints, Keys
-from graphaspect.store import aspect_tables
+from graphaspect.store import aspect_tables, transfer_tables
 from graphaspect.store.database import Database
 from graphaspect.store.selection import Selection, Table
 
@@ -21,7 +21,7 @@ def term_total(database: Database) -> int:
     return int(database.value("SELECT coalesce(max(term_id) + 1, 0) FROM _internal.terms"))
 
 
-def add_counts(database: Database, words: Columns, terms: Columns) -> Ints:
+def add_counts(database: Database, language: str, words: Columns, terms: Columns) -> Ints:
     """Append counts of spellings and of terms. Returns the terms' ids, which are new for those that had none."""
     ids = np.full(len(terms["key"]), -1, np.int32)
     with database.lent({"place": np.arange(len(ids)), "key": terms["key"]}) as wanted:
@@ -29,8 +29,11 @@ def add_counts(database: Database, words: Columns, terms: Columns) -> Ints:
     ids[known["place"]] = known["term_id"]
     new, found = ids < 0, terms["sentences"] != 0
     ids[new] = term_total(database) + np.arange(np.count_nonzero(new))
-    database.insert("_internal.terms", {"term_id": ids[new], "key": terms["key"][new], "term": terms["term"][new]})
-    database.insert("_internal.words", words)
+    new_terms = {"term_id": ids[new], "key": terms["key"][new], "term": terms["term"][new]}
+    for table, columns in (("terms", new_terms), ("words", words)):
+        with database.lent(columns) as rows:
+            query = f"INSERT INTO _internal.{table} BY NAME SELECT *, $language AS language FROM $rows"
+            database.run(query, language=language, rows=rows)
     counts = {column: terms[column][found] for column in ("sentences", "matches")}
     database.insert("_internal.term_counts", {"term_id": ids[found], **counts})
     return ids
@@ -53,7 +56,7 @@ def forget(database: Database, retired: Table) -> None:
     """Drop retired reviews' sentences, and fold in their negative counts, so that nothing of them is left to read."""
     database.run("DELETE FROM _internal.sentences WHERE $retired", retired=Selection(among=retired))
     for table, keys, counts in (
-        ("words", "word, stem, is_stop", ("count",)),
+        ("words", "language, word, stem, is_stop", ("count",)),
         ("term_counts", "term_id", ("sentences", "matches")),
         ("links", "first_id, second_id", ("count",)),
     ):
@@ -64,21 +67,14 @@ def forget(database: Database, retired: Table) -> None:
         with database.staged(query) as settled:
             query = f"""
                 DELETE FROM _internal.{table} WHERE ({keys}) IN (SELECT {keys} FROM $settled);
-                INSERT INTO _internal.{table} FROM $settled WHERE {counts[0]} > 0 ORDER BY ALL"""
+                INSERT INTO _internal.{table} BY NAME FROM $settled WHERE {counts[0]} > 0 ORDER BY ALL"""
             database.run(query, settled=settled)
+    transfer_tables.forget_absent(database)
     database.run("""
         DELETE FROM _internal.terms
         WHERE term_id NOT IN (SELECT term_id FROM _internal.term_counts)
-          AND term NOT IN (SELECT term FROM _internal.seeds);
+          AND (language, term) NOT IN (SELECT language, term FROM _internal.seeds);
         DELETE FROM _internal.term_weights WHERE term_id NOT IN (SELECT term_id FROM _internal.terms)""")
-
-
-def keys(database: Database) -> Keys:
-    """By term id."""
-    terms = database.columns("SELECT term_id, key FROM _internal.terms")
-    found = np.zeros(term_total(database), np.int64)
-    found[terms["term_id"]] = terms["key"]
-    return found
 
 
 def sentence_counts(database: Database, keys: Keys) -> Keys:

@@ -91,6 +91,11 @@ def sentences_of(database: Database, selection: Selection) -> dict[int, list[str
     return dict(database.rows(query, selection=selection).tuples)
 
 
+def languages_of(database: Database, selection: Selection) -> dict[int, str]:
+    query = "SELECT review_id, language FROM _internal.reviews WHERE $selection"
+    return dict(database.rows(query, selection=selection).tuples)
+
+
 def review_ids_in(database: Database, table: Table) -> set[int]:
     return set(database.columns("SELECT review_id FROM $table", table=table)["review_id"].tolist())
 
@@ -126,7 +131,7 @@ def sampled_documents(database: Database, most_bytes: int, selection: Selection)
     """The `review_id` and `document` of so many bytes of reviews. Ids are hashes, so the lowest are a fair sample."""
     query = """
         SELECT review_id, concat_ws(chr(10), title, text) AS document FROM _internal.reviews SEMI JOIN (
-            SELECT review_id FROM _internal.reviews WHERE size > 0 AND $selection
+            SELECT review_id FROM _internal.reviews WHERE is_read AND $selection
             QUALIFY sum(size) OVER (ORDER BY review_id) - size < $most_bytes
         ) USING (review_id) ORDER BY review_id"""
     return database.columns(query, most_bytes=most_bytes, selection=selection)

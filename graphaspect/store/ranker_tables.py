@@ -19,18 +19,20 @@ def training_sample(database: Database) -> Iterator[Selection]:
     """Reviews that rate aspects and are not held out."""
     with (
         database.staged("SELECT review_id FROM _internal.whole_ratings WHERE NOT held_out") as rated,
-        reviews.sample(database, MOST_TRAINING_BYTES, Selection(among=rated)) as sample,
+        reviews.sample(database, MOST_TRAINING_BYTES, Selection(among=rated, read=True)) as sample,
     ):
         yield sample
 
 
 def whole_ratings(database: Database, selection: Selection) -> Columns:
-    """`review_id` in order of arrival, the positions of the rated `aspects`, and `stars` by both, 0 where not rated."""
+    """`review_id` as `Shards` has them, the positions of the rated `aspects`, and `stars` by both (0: not rated)."""
     query = """
-        SELECT arrival, review_id, aspect_id, stars FROM _internal.whole_ratings
-        JOIN (SELECT review_id, arrival FROM _internal.reviews WHERE $selection) USING (review_id)"""
+        SELECT turn, review_id, aspect_id, stars FROM _internal.whole_ratings JOIN (
+            SELECT review_id, row_number() OVER (ORDER BY language, arrival) AS turn
+            FROM _internal.reviews WHERE $selection
+        ) USING (review_id)"""
     given = database.columns(query, selection=selection)
-    _, firsts, rows = np.unique(given["arrival"], return_index=True, return_inverse=True)
+    _, firsts, rows = np.unique(given["turn"], return_index=True, return_inverse=True)
     aspects, columns = np.unique(aspect_tables.positions_of(database, given["aspect_id"]), return_inverse=True)
     stars = np.zeros((len(firsts), len(aspects)), np.int8)
     stars[rows, columns] = given["stars"]

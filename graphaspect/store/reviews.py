@@ -15,37 +15,43 @@ SHARD_BYTES, SMALLEST_SHARD_BYTES = 6_000_000, 1_000_000
 ROW_BYTES = 200  # what a review costs beside its text, so that shards of short reviews stay small too
 SHARD_COLUMNS = """
     review_id, concat_ws(chr(10), title, text) AS document, name AS item_name,
+    if(is_read, language, '') AS language,
     coalesce(stars, 'nan')::FLOAT AS stars,
     coalesce(coalesce(length(title) + 1, 0) + pros_start, 2147483647)::INTEGER AS pros_start,
     coalesce(coalesce(length(title) + 1, 0) + cons_start, 2147483647)::INTEGER AS cons_start"""
 
 
 class Shards:
-    """Reviews, a few megabytes at a time. No result may depend on where they are cut."""
+    """Reviews of one language, a few megabytes at a time. No result may depend on where they are cut.
+
+    Those that aren't read stand together, with an empty language.
+    """
 
     def __init__(self, database: Database, selection: Selection = ALL, table: Table = REVIEWS) -> None:
         self._database, self._selection, self._table = database, selection, table
         # A small store is cut in four, so that it too keeps several threads busy.
         query = f"""
-            SELECT min(arrival), max(arrival)
+            SELECT read_in, min(arrival), max(arrival)
             FROM (
-                SELECT arrival, sum(size + {ROW_BYTES}) OVER (ORDER BY arrival) AS bytes,
+                SELECT arrival, if(is_read, language, '') AS read_in,
+                       sum(size + {ROW_BYTES}) OVER (PARTITION BY read_in ORDER BY arrival) AS bytes,
                        greatest(sum(size + {ROW_BYTES}) OVER () // 4 + 1, {SMALLEST_SHARD_BYTES}) AS quarter
                 FROM $table WHERE $selection
             )
-            GROUP BY bytes // least(quarter, {SHARD_BYTES}) ORDER BY 1"""
+            GROUP BY read_in, bytes // least(quarter, {SHARD_BYTES}) ORDER BY 1, 2"""
         self._ranges = database.rows(query, table=table, selection=selection).tuples
 
     def __len__(self) -> int:
         return len(self._ranges)
 
     def __iter__(self) -> Iterator[Columns]:
-        """Columns: review_id, document (title, line end, text), item_name, stars, pros_start and cons_start."""
+        """Columns: review_id, document (title, line end, text), item_name, language, stars, pros_start, cons_start."""
         query = f"""
             SELECT {SHARD_COLUMNS}
             FROM (FROM $table WHERE $shard) JOIN _internal.items USING (item_id) ORDER BY arrival"""
-        for first, last in self._ranges:
+        for language, first, last in self._ranges:
             shard = replace(self._selection, arrived_after=first - 1, arrived_until=last)
+            shard = replace(shard, read=True, language=language) if language else replace(shard, unread=True)
             yield self._database.columns(query, table=self._table, shard=shard)
 
 
@@ -66,6 +72,20 @@ def sample(
 
 def count(database: Database, selection: Selection = ALL, table: Table = REVIEWS) -> int:
     return int(database.value("SELECT count(*) FROM $table WHERE $selection", table=table, selection=selection))
+
+
+def mark_read(database: Database, selection: Selection, languages: list[str]) -> None:
+    """Of the selected reviews, those in these languages are read."""
+    query = """
+        UPDATE _internal.reviews SET is_read = NOT is_read
+        WHERE $selection AND is_read <> (size > 0 AND language IN (SELECT unnest($languages::VARCHAR[])))"""
+    database.run(query, selection=selection, languages=languages)
+
+
+def languages_read(database: Database, selection: Selection = ALL, table: Table = REVIEWS) -> dict[str, int]:
+    """The bytes of text that each has, in the order of `Shards`."""
+    query = "SELECT language, sum(size)::BIGINT FROM $table WHERE is_read AND $selection GROUP BY 1 ORDER BY 1"
+    return dict(database.rows(query, table=table, selection=selection).tuples)
 
 
 def count_sentences(database: Database) -> int:

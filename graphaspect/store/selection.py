@@ -26,6 +26,9 @@ class Selection:
     where: tuple[tuple[str, tuple[str, ...]], ...] = ()  # segments, each with its allowed values; '' is no value
     group: str | None = None  # the segment whose values stand where items do; reviews with no value are left out
     with_text: bool = False
+    read: bool = False  # with text in a language that the store can read
+    unread: bool = False
+    language: str | None = None
     with_date: bool = False
     with_ratings: bool = False  # overall or of an aspect
     arrived_after: int | None = None
@@ -93,6 +96,9 @@ _TERMS = {
     "where": "_internal.in_segments(extra_names, extra_values, {})",
     "group": "_internal.segment_value(extra_names, extra_values, {}) IS NOT NULL",
     "with_text": "size > 0",
+    "read": "is_read",
+    "unread": "NOT is_read",
+    "language": "language = {}",
     "with_date": "date IS NOT NULL",
     "with_ratings": "(stars IS NOT NULL OR rated_aspects IS NOT NULL)",
     "arrived_after": "arrival > {}",

@@ -12,21 +12,22 @@ from graphaspect.store.reviews import ROW_BYTES, SHARD_COLUMNS, latest_arrival
 from graphaspect.store.selection import Selection, Table
 
 
-def sample(database: Database, most_bytes: int, opinion: int) -> Columns:
-    """So many bytes of reviews as one shard, with more of the latest and of those that have the opinion.
+def sample(database: Database, language: str, most_bytes: int, opinion: int) -> Columns:
+    """So many bytes of a language's reviews as one shard, with more of the latest and of those that have the opinion.
 
     `weight` says how many of the store's reviews each stands for.
     """
     query = sql.load("store/themes/sample")
-    with database.staged(query, most_bytes=most_bytes, opinion=opinion, row_bytes=ROW_BYTES) as sampled:
+    sizes = {"most_bytes": most_bytes, "row_bytes": ROW_BYTES}
+    with database.staged(query, language=language, opinion=opinion, **sizes) as sampled:
         return _one_shard(database, sampled)
 
 
-def recent_sample(database: Database, new: Selection, least_bytes: int, most_bytes: int) -> Columns:
-    """Reviews from since the last fit, which `is_recent` marks, and some from before it, as one shard."""
+def recent_sample(database: Database, language: str, new: Selection, least_bytes: int, most_bytes: int) -> Columns:
+    """A language's reviews from since the last fit, which `is_recent` marks, and some from before it, as one shard."""
     sizes = {"least_bytes": least_bytes, "most_bytes": most_bytes, "row_bytes": ROW_BYTES}
     query, fitted_until = sql.load("store/themes/recent_sample"), database.setting("themes_fitted_until", 0)
-    with database.staged(query, new=new, fitted_until=fitted_until, **sizes) as sampled:
+    with database.staged(query, language=language, new=new, fitted_until=fitted_until, **sizes) as sampled:
         return _one_shard(database, sampled)
 
 

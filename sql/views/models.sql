@@ -27,13 +27,13 @@ FROM (
 CREATE OR REPLACE VIEW _internal.topic_labels AS
 SELECT term_id, term, coalesce(other.word, usual.word) AS word
 FROM _internal.term_words AS usual LEFT JOIN (
-    SELECT stem, first(word ORDER BY count DESC, word) AS word
+    SELECT language, stem, first(word ORDER BY count DESC, word) AS word
     FROM (
         FROM words
         WHERE stem IN (SELECT stem FROM _internal.words WHERE '=' || word IN (SELECT term FROM _internal.seeds))
     )
-    WHERE '=' || word NOT IN (SELECT term FROM _internal.seeds) GROUP BY stem
-) AS other ON stem = term;
+    WHERE '=' || word NOT IN (SELECT term FROM _internal.seeds) GROUP BY language, stem
+) AS other ON stem = term AND other.language = usual.language;
 
 CREATE OR REPLACE VIEW topic_words AS
 SELECT model, topic, word, probability, term AS stem FROM _internal.topic_terms JOIN _internal.topic_labels USING (term_id);

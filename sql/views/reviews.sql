@@ -27,8 +27,14 @@ COMMENT ON VIEW aspect_ratings IS
 CREATE OR REPLACE VIEW aspects AS SELECT aspect, origin FROM _internal.aspects;
 COMMENT ON VIEW aspects IS 'The aspects that reviews are weighed on. Their origin is preset, file or discovered.';
 
-CREATE OR REPLACE VIEW seeds AS SELECT aspect, seed FROM _internal.seeds WHERE NOT borrowed;
+CREATE OR REPLACE VIEW seeds AS SELECT aspect, seed, language FROM _internal.seeds WHERE NOT borrowed;
 COMMENT ON VIEW seeds IS 'The words and phrases that stand for each aspect, from the preset or the aspect file.';
+
+CREATE OR REPLACE VIEW carried_seeds AS SELECT language, aspect, seed, source FROM _internal.seeds WHERE source IS NOT NULL;
+COMMENT ON VIEW carried_seeds IS 'The seeds that the encoder found in another language, each with the seed that it came from.';
+
+CREATE OR REPLACE VIEW carried_valences AS SELECT language, phrase, valence FROM _internal.valences;
+COMMENT ON VIEW carried_valences IS 'The opinion words that the encoder found in another language, from about -3 to 3.';
 
 CREATE OR REPLACE VIEW sentences AS
 SELECT review_id, position, substr(CASE WHEN in_title THEN title ELSE text END, start + 1, stop - start) AS text,
@@ -43,14 +49,15 @@ FROM (
 COMMENT ON VIEW sentences IS
 'Each review''s sentences from position 0, the title''s first. start and stop count characters from 0 in its title or text.';
 
-CREATE OR REPLACE VIEW words AS SELECT word, stem, sum(count)::BIGINT AS count FROM _internal.words GROUP BY word, stem;
-COMMENT ON VIEW words IS 'Each spelling seen, in lower case, with its stem and how often it occurs.';
+CREATE OR REPLACE VIEW words AS
+SELECT word, stem, sum(count)::BIGINT AS count, language FROM _internal.words GROUP BY word, stem, language;
+COMMENT ON VIEW words IS 'Each spelling seen in each language, in lower case, with its stem and how often it occurs.';
 
 CREATE OR REPLACE VIEW _internal.stems AS
-SELECT term_id, term AS stem FROM _internal.terms WHERE NOT (contains(term, ' ') OR starts_with(term, '='));
+SELECT term_id, term AS stem, language FROM _internal.terms WHERE NOT (contains(term, ' ') OR starts_with(term, '='));
 
 CREATE OR REPLACE VIEW cooccurrence AS
-SELECT least(a.stem, b.stem) AS word_a, greatest(a.stem, b.stem) AS word_b, count
+SELECT least(a.stem, b.stem) AS word_a, greatest(a.stem, b.stem) AS word_b, count, a.language
 FROM (SELECT first_id, second_id, sum(count)::BIGINT AS count FROM _internal.links GROUP BY first_id, second_id)
 JOIN _internal.stems AS a ON a.term_id = first_id
 JOIN _internal.stems AS b ON b.term_id = second_id;
@@ -58,13 +65,14 @@ COMMENT ON VIEW cooccurrence IS 'The word graph: how many sentences hold both st
 
 -- How to write each term for people: a stem's commonest spelling, or a phrase as its seed has it.
 CREATE OR REPLACE VIEW _internal.term_words AS
-SELECT term_id, term, coalesce(spelled.word, seeded.word, term) AS word
+SELECT term_id, term, coalesce(spelled.word, seeded.word, term) AS word, language
 FROM _internal.terms
 LEFT JOIN (
-    SELECT stem, first(word ORDER BY is_stop, count DESC, word) AS word
-    FROM (SELECT word, stem, is_stop, sum(count) AS count FROM _internal.words GROUP BY ALL) GROUP BY stem
-) AS spelled ON stem = term
-LEFT JOIN (SELECT term, min(ltrim(seed, '=')) AS word FROM _internal.seeds GROUP BY term) AS seeded USING (term);
+    SELECT language, stem AS term, first(word ORDER BY is_stop, count DESC, word) AS word
+    FROM (SELECT language, word, stem, is_stop, sum(count) AS count FROM _internal.words GROUP BY ALL) GROUP BY 1, 2
+) AS spelled USING (language, term)
+LEFT JOIN (SELECT language, term, min(ltrim(seed, '=')) AS word FROM _internal.seeds GROUP BY 1, 2) AS seeded
+    USING (language, term);
 
 CREATE OR REPLACE VIEW _internal.term_sentences AS
 SELECT term_id, sum(sentences)::BIGINT AS sentences FROM _internal.term_counts GROUP BY term_id;
@@ -81,7 +89,7 @@ CREATE OR REPLACE MACRO _internal.link_strength(together, sentences_a, sentences
 round(together / sqrt((sentences_a + _internal.link_pseudo_count()) * (sentences_b + _internal.link_pseudo_count())), 6);
 
 CREATE OR REPLACE VIEW word_aspects AS
-SELECT term AS stem, word, aspect, weight
+SELECT term AS stem, word, aspect, weight, language
 FROM _internal.term_weights
 JOIN _internal.aspects USING (aspect_id)
 JOIN _internal.term_words USING (term_id);

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from graphaspect.mentions.lexicon import lexicon_of
 from graphaspect.mentions.polarity import read_polarity
 from graphaspect.text import parse
 
@@ -21,4 +22,4 @@ from graphaspect.text import parse
     ],
 )
 def test_valence_follows_negation_and_idioms_and_ignores_the_items_name(document, item, sign):
-    assert np.sign(read_polarity(parse([document]), [item], "en").valences.sum()) == sign
+    assert np.sign(read_polarity(parse([document]), [item], lexicon_of("en")).valences.sum()) == sign

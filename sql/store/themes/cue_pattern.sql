@@ -3,7 +3,8 @@ WITH spelled AS (
     SELECT term_key, '(?:' || string_agg(DISTINCT
         if(regexp_matches(word, '^\w'), '\b', '') || regexp_replace(regexp_escape(word), '\\?''', '.', 'g')
         || if(regexp_matches(word, '\w$'), '\b', ''), '|') || ')' AS words
-    FROM $stems JOIN _internal.terms ON key = stem_key JOIN _internal.words ON stem = term GROUP BY term_key
+    FROM $stems JOIN _internal.terms ON key = stem_key 
+    JOIN _internal.words ON stem = term AND words.language = terms.language GROUP BY term_key
 )
 SELECT string_agg(if(first_key = second_key, a.words,
                      a.words || '[^.\n]*' || b.words || '|' || b.words || '[^.\n]*' || a.words), '|')

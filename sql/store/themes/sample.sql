@@ -5,7 +5,7 @@ WITH offered AS (
            CASE WHEN (stars - 3.5) * $opinion > 0 THEN 12 WHEN stars IS NULL THEN 3 ELSE 1 END
            * CASE WHEN date IS NOT NULL AND row_number() OVER (ORDER BY date DESC NULLS LAST, review_id) <= 500
                   THEN 20 ELSE 1 END AS odds
-    FROM _internal.reviews WHERE size > 0
+    FROM _internal.reviews WHERE is_read AND language = $language
 ), drawn AS (
     SELECT review_id, odds FROM offered
     QUALIFY sum(size + $row_bytes) OVER (

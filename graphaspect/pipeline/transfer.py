@@ -1,0 +1,37 @@
+"""Carries a store's seeds and the lexicon over to its other languages, with the extra `multilingual`."""
+
+from graphaspect.pipeline.job import Job
+from graphaspect.store import languages
+from graphaspect.store.database import Database
+
+# Of a store's reviews. Every English export has a few strays, which are not worth the model's download and minute.
+LEAST_FOREIGN_SHARE = 0.03
+
+
+def is_installed() -> bool:
+    return False
+
+
+def languages_to_carry(job: Job) -> list[str]:
+    """The store's languages that lack seeds or a lexicon, if the encoder is there and they are more than strays."""
+    mix = languages.mix(job.database)
+    lacking = [language for language in mix if language != "en" or language not in job.aspects.languages]
+    is_worth = sum(mix[language] for language in lacking) >= LEAST_FOREIGN_SHARE * sum(mix.values())
+    return lacking if is_worth and is_installed() else []
+
+
+def carry_over(job: Job) -> None:
+    """Each refit calls it. Without the encoder, what it taught earlier stays."""
+    if wanted := languages_to_carry(job):
+        job.database.save_settings(carried_from=_counts(job.database, wanted))
+
+
+def has_more_to_carry(job: Job) -> bool:
+    """Whether a language is new to the encoder, or has twice the reviews that it was taught from."""
+    then = job.database.setting("carried_from", {})
+    counts = _counts(job.database, languages_to_carry(job))
+    return any(count >= 2 * then.get(language, 0) for language, count in counts.items())
+
+
+def _counts(database: Database, wanted: list[str]) -> dict[str, int]:
+    return {language: count for language, count in languages.mix(database).items() if language in wanted}
