@@ -38,10 +38,6 @@ class Analyser:
             if taught.valences:
                 self._lexicons[language] = Lexicon(taught.valences)
 
-    @property
-    def languages(self) -> list[str]:
-        return list(self.seeds)
-
     def lexicon_of(self, language: str) -> Lexicon:
         return self._lexicons.get(language) or lexicon_of(language)
 

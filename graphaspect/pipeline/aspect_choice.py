@@ -52,7 +52,7 @@ def adopt_aspects(database: Database, wanted: Aspects | None, given: str | None 
     else:
         aspects = wanted.in_language(_language_of_seeds(database, wanted, given))
         aspects, notes = replace(aspects, borrowed={}, borrowed_ignore=[]), []
-    transfer_tables.replace(database, {})
+    transfer_tables.clear(database)
     store_aspects(database, aspects)
     return notes
 

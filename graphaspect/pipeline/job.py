@@ -1,5 +1,6 @@
 """What every step of a writing command works with."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -23,10 +24,15 @@ def aspects_of(database: Database) -> Aspects:
 
 
 def analyser_of(database: Database) -> "Analyser":
-    from graphaspect.mentions.analyser import Analyser  # queries import this module, and are spared numba
+    from graphaspect.mentions.analyser import Analyser, Carried  # queries import this module, and are spared numba
     from graphaspect.store import transfer_tables
 
-    return Analyser(aspects_of(database), transfer_tables.load(database))
+    carried: dict[str, Carried] = defaultdict(Carried)
+    for language, aspect, seed, source in transfer_tables.seeds(database).tuples:
+        carried[language].seeds.setdefault(aspect, {})[seed] = source
+    for language, phrase, valence in transfer_tables.valences(database).tuples:
+        carried[language].valences[phrase] = valence
+    return Analyser(aspects_of(database), carried)
 
 
 @dataclass(frozen=True)

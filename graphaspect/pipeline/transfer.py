@@ -1,8 +1,10 @@
 """Carries a store's seeds and the lexicon over to its other languages, with the extra `multilingual`."""
 
+from graphaspect.mentions.analyser import Carried
 from graphaspect.pipeline.job import Job
-from graphaspect.store import languages
+from graphaspect.store import languages, transfer_tables
 from graphaspect.store.database import Database
+from graphaspect.text.seeds import Seeds
 
 # Of a store's reviews. Every English export has a few strays, which are not worth the model's download and minute.
 LEAST_FOREIGN_SHARE = 0.03
@@ -23,6 +25,9 @@ def languages_to_carry(job: Job) -> list[str]:
 def carry_over(job: Job) -> None:
     """Each refit calls it. Without the encoder, what it taught earlier stays."""
     if wanted := languages_to_carry(job):
+        transfer_tables.clear(job.database)
+        for language in wanted:
+            _save(job.database, language, Carried())
         job.database.save_settings(carried_from=_counts(job.database, wanted))
 
 
@@ -31,6 +36,13 @@ def has_more_to_carry(job: Job) -> bool:
     then = job.database.setting("carried_from", {})
     counts = _counts(job.database, languages_to_carry(job))
     return any(count >= 2 * then.get(language, 0) for language, count in counts.items())
+
+
+def _save(database: Database, language: str, carried: Carried) -> None:
+    term_of = Seeds({aspect: [*seeds] for aspect, seeds in carried.seeds.items()}, [], language).term_of
+    rows = [(name, seed, term_of[seed], seeds[seed]) for name, seeds in carried.seeds.items() for seed in seeds]
+    transfer_tables.add_seeds(database, language, rows)
+    transfer_tables.add_valences(database, language, carried.valences)
 
 
 def _counts(database: Database, wanted: list[str]) -> dict[str, int]:

@@ -36,18 +36,17 @@ def update(job: Job, retired: Table, *, erase: bool = False) -> bool:
         return False
     changed = settings.get("changed", 0) + arrived + left - reviews.count(database, replace(new, among=retired))
     is_stale = settings.get("needs_refit") or changed >= STALE_SHARE * settings.get("fitted_reviews", 0)
+    if is_stale or arrived + left > MOST_BRIEF_REVIEWS:
+        job.begin_long_work()
+    settle_languages(job, new)
+    reviews.mark_read(database, new)
     lost_labels = left and label_upkeep.forget(job, retired, erase=erase)  # and what they taught must go too
     lost_names = left and theme_tables.forget(database, retired)
-    if is_stale or lost_labels or lost_names or _has_more_to_learn_from(database):
+    can_learn = _has_more_to_learn_from(database) or (arrived and transfer.has_more_to_carry(job))
+    if is_stale or lost_labels or lost_names or can_learn:
         refit(job)
         return True
-    if arrived + left > MOST_BRIEF_REVIEWS:
-        job.begin_long_work()
 
-    settle_languages(job, new)
-    if arrived and transfer.has_more_to_carry(job):
-        refit(job)
-        return True
     analyser = job.analyser()
     if left:
         word_graph.subtract(job, analyser, retired)
@@ -68,7 +67,7 @@ def refit(job: Job) -> None:
     transfer.carry_over(job)
     database, analyser, total = job.database, job.analyser(), reviews.count(job.database)
     reviews.drop_empty_items(database)
-    reviews.mark_read(database, ALL, analyser.languages)
+    reviews.mark_read(database, ALL)
     aspect_tables.match_rating_names(database, ALL, job.aspects.rated_as)
     star_tables.clear(database)
     words = word_graph.rebuild(job, analyser)
@@ -96,7 +95,6 @@ def refit(job: Job) -> None:
 def _take_in(job: Job, analyser: Analyser, new: Selection) -> None:
     """Analyse new reviews with the models as they were last fitted."""
     database = job.database
-    reviews.mark_read(database, new, analyser.languages)
     aspect_tables.match_rating_names(database, new, job.aspects.rated_as)
     words, ngrams = word_graph.extend(job, analyser, new), Ngrams(**database.arrays("ngrams"))
     scorer = Scorer(analyser, words, ngrams, stored_teaching(database, analyser))

@@ -74,12 +74,14 @@ def count(database: Database, selection: Selection = ALL, table: Table = REVIEWS
     return int(database.value("SELECT count(*) FROM $table WHERE $selection", table=table, selection=selection))
 
 
-def mark_read(database: Database, selection: Selection, languages: list[str]) -> None:
-    """Of the selected reviews, those in these languages are read."""
+def mark_read(database: Database, selection: Selection) -> None:
+    """Of the selected reviews, those are read whose language has seeds or opinion words."""
     query = """
         UPDATE _internal.reviews SET is_read = NOT is_read
-        WHERE $selection AND is_read <> (size > 0 AND language IN (SELECT unnest($languages::VARCHAR[])))"""
-    database.run(query, selection=selection, languages=languages)
+        WHERE $selection AND is_read <> (
+            size > 0 AND language IN (SELECT language FROM _internal.seeds UNION SELECT language FROM carried_valences)
+        )"""
+    database.run(query, selection=selection)
 
 
 def languages_read(database: Database, selection: Selection = ALL, table: Table = REVIEWS) -> dict[str, int]:
