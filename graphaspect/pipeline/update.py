@@ -17,7 +17,6 @@ from graphaspect.pipeline.themes import learn_themes
 from graphaspect.stars.estimator import Estimator
 from graphaspect.stars.ngrams import Ngrams
 from graphaspect.store import aspect_tables, model_registry, reviews, star_tables, theme_tables
-from graphaspect.store.database import Database
 from graphaspect.store.selection import ALL, Selection, Table
 
 # Refitting after a fixed share of change keeps the total work linear in the number of reviews.
@@ -42,8 +41,7 @@ def update(job: Job, retired: Table, *, erase: bool = False) -> bool:
     reviews.mark_read(database, new)
     lost_labels = left and label_upkeep.forget(job, retired, erase=erase)  # and what they taught must go too
     lost_names = left and theme_tables.forget(database, retired)
-    can_learn = _has_more_to_learn_from(database) or (arrived and transfer.has_more_to_carry(job))
-    if is_stale or lost_labels or lost_names or can_learn:
+    if is_stale or lost_labels or lost_names or _has_more_to_learn_from(job):
         refit(job)
         return True
 
@@ -106,8 +104,9 @@ def _take_in(job: Job, analyser: Analyser, new: Selection) -> None:
     model_upkeep.extend(job, new)
 
 
-def _has_more_to_learn_from(database: Database) -> bool:
+def _has_more_to_learn_from(job: Job) -> bool:
     """The first few hundred ratings in a large store are a small change, but teach more than all the rest."""
+    database = job.database
     fewest = max(FEWEST_RATINGS, reviews.count(database) // 100)
     counts = zip(reviews.count_rated(database), database.setting("fitted_ratings"), strict=True)
-    return any(now - then >= max(then, fewest) for now, then in counts)
+    return any(now - then >= max(then, fewest) for now, then in counts) or transfer.has_more_to_carry(job)
