@@ -42,7 +42,9 @@ def _view(explanation: Explanation) -> Group:
     unmentioned = [
         f"{row.aspect} (rated {row.stars:.1f})" if row.given else row.aspect for row in aspects if not row.weight
     ]
-    notes = [one_line(f"Not mentioned: {', '.join(unmentioned)}.", "dim")] if unmentioned else []
+    notes = (
+        [one_line(f"Not mentioned: {', '.join(unmentioned)}.", "dim")] if unmentioned and not explanation.notes else []
+    )
     if any(row.weight for row in aspects):
         return spaced(_heading(explanation), text, Group(_parts(explanation, colours), *notes))
     return spaced(_heading(explanation), text, Group(*notes))

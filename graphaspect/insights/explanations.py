@@ -41,6 +41,7 @@ class Explanation(Rows):
         mentions: Iterable[Mapping[str, Any]],
         aspects: Rows,
         review: dict[str, Any] | None = None,
+        unread_language: str | None = None,
     ) -> None:
         self.document, self.aspects, self.review = document, aspects, review
         by_position = defaultdict(list)
@@ -55,13 +56,16 @@ class Explanation(Rows):
             for part in by_position.get(sentence["position"], [sentence])
         ]
         parts.sort(key=lambda part: (part["start"], part.get("aspect", "")))
-        super().__init__(COLUMNS, [tuple(map(part.get, COLUMNS)) for part in parts])
+        notes = [f"It was not read: this store has no seeds in its language, {unread_language}."] * bool(
+            unread_language
+        )
+        super().__init__(COLUMNS, [tuple(map(part.get, COLUMNS)) for part in parts], notes)
 
 
 def of_review(database: Database, wanted: str) -> Explanation:
     """The explanation of a stored review, found by its review_id or else by the id that it had in its file."""
     review = _find(database, wanted)
-    document, review_id = review.pop("document"), review["review_id"]
+    document, unread_language, review_id = review.pop("document"), review.pop("unread_language"), review["review_id"]
     sentences, mentions = (
         database.rows(f"FROM _internal.{table} WHERE review_id = $id", id=review_id).dicts()
         for table in ("sentences", "mentions")
@@ -74,7 +78,7 @@ def of_review(database: Database, wanted: str) -> Explanation:
         FROM _internal.estimates JOIN _internal.aspects USING (aspect_id) WHERE review_id = $id ORDER BY aspect""",
         id=review_id,
     )
-    return Explanation(document, sentences, mentions, aspect_rows(database, estimates), review)
+    return Explanation(document, sentences, mentions, aspect_rows(database, estimates), review, unread_language)
 
 
 def aspect_rows(database: Database, estimates: Iterable[tuple[Any, ...]]) -> Rows:
@@ -86,7 +90,8 @@ def aspect_rows(database: Database, estimates: Iterable[tuple[Any, ...]]) -> Row
 def _find(database: Database, wanted: str) -> dict[str, Any]:
     # DuckDB would round "1.5" to a whole number.
     review_id = wanted if wanted.isdecimal() else None
-    columns = "review_id, item_id, author, date, stars, concat_ws(chr(10), title, text) AS document"
+    columns = """review_id, item_id, author, date, stars, concat_ws(chr(10), title, text) AS document,
+        if(is_read, NULL, language) AS unread_language"""
     by_review_id = f"SELECT {columns} FROM _internal.reviews WHERE review_id = TRY_CAST($id AS BIGINT)"
     by_source_id = f"SELECT {columns} FROM _internal.reviews WHERE source_id = $id LIMIT {MOST_IDS_LISTED + 1}"
     found = database.rows(by_review_id, id=review_id).dicts() or database.rows(by_source_id, id=wanted).dicts()

@@ -2,7 +2,6 @@
 
 from graphaspect.errors import GraphAspectError
 from graphaspect.insights.explanations import Explanation, aspect_rows
-from graphaspect.pipeline.language_notes import named, way_to_read
 from graphaspect.pipeline.languages import languages_of
 from graphaspect.pipeline.scores import score_shard, shard_of
 from graphaspect.pipeline.teaching import stored_scorer
@@ -18,9 +17,8 @@ def explain_text(database: Database, text: str) -> Explanation:
         raise GraphAspectError("The store has no reviews to have learned from. Run `graphaspect ingest FILE` first.")
     scorer = stored_scorer(database)
     analyser, (language,) = scorer.analyser, languages_of([text], languages.mix(database))
-    if language not in analyser.seeds:
-        raise GraphAspectError(f"The text seems to be in {named(language)}, which has no seeds here. {way_to_read()}")
-    scored = score_shard(shard_of([text], language), scorer)
+    is_read = language in analyser.seeds
+    scored = score_shard(shard_of([text], language if is_read else ""), scorer)
 
     evidence = Evidence.unrated(scored.evidence)
     stars = estimate(Estimator.stored(fitted), evidence, History.empty(analyser.aspects)).stars[0].tolist()
@@ -28,9 +26,10 @@ def explain_text(database: Database, text: str) -> Explanation:
         (weight, round(estimated, 3) if evidence.informed[0] else None, False)
         for weight, estimated in zip(evidence.text.weights[0].tolist(), stars, strict=True)
     ]
-    parsed = analyser.parse([text], language)
+    parsed = analyser.parse([text], language if is_read else None)
     sentences = {"position": parsed.sentence_positions, "start": parsed.sentence_starts, "stop": parsed.sentence_stops}
-    return Explanation(text, _records(sentences), _records(scored.mentions), aspect_rows(database, estimates))
+    aspects, unread_language = aspect_rows(database, estimates), None if is_read else language
+    return Explanation(text, _records(sentences), _records(scored.mentions), aspects, None, unread_language)
 
 
 def _records(columns: Columns) -> list[dict[str, float]]:

@@ -107,7 +107,8 @@ def test_where_no_preset_fits_that_is_said_and_aspects_are_discovered(store):
 
 def test_another_language_is_not_taken_for_a_domain(store):
     texts = ["Die Kamera ist gut, aber der Akku hält nicht lange.", "Das Hotel war sauber und das Personal nett."] * 20
-    assert "--language CODE" in store.ingest(rows(texts)).notes[0]
+    assert "Chose" not in " ".join(store.ingest(rows(texts)).notes)
+    assert not store.sql("FROM sentence_aspects JOIN aspects USING (aspect) WHERE origin = 'preset'")
 
 
 def test_terse_english_is_not_taken_for_another_language(store):
