@@ -127,7 +127,7 @@ def _legend(themes: Sequence[Theme], columns: Collection[str]) -> str:
         parts.append("▲▼ beside a share: above or below that at the other items, beyond chance.")
     if "trend" in columns:
         parts.append("trend: its share before and lately, where that changed beyond chance.")
-    elif all(theme["trend"] is None and theme["share_lately"] is not None for theme in themes):
+    elif any(theme.get("date") for theme in themes) and not any(theme["trend"] for theme in themes):
         parts.append("None has risen or fallen beyond chance.")
     return " ".join([*parts, "`reviews --theme ID` lists a theme's reviews."])
 

@@ -12,6 +12,7 @@ from graphaspect.insights.alerts import alerts
 from graphaspect.insights.assessments import assessments
 from graphaspect.insights.selected import Selected
 from graphaspect.insights.theme_list import item_themes, theme_list
+from graphaspect.insights.theme_trends import shares_over_time
 from graphaspect.insights.trends import trends
 from graphaspect.store.database import Database
 from graphaspect.store.opening import identifier
@@ -36,6 +37,7 @@ INSIGHTS = {
         ratings BIGINT, stars DOUBLE, low DOUBLE, high DOUBLE, praised BIGINT, faulted BIGINT, faulted_share DOUBLE,
         mention_stars DOUBLE, rated_stars DOUBLE""",
 }
+THEME_TRENDS = "theme_trends"  # its macro fixes the types
 # These hold the words and values of every review, whatever the selection, and are too long for people to read.
 VOCABULARY = ("words", "cooccurrence", "word_aspects", "topic_words", "segments")
 OF_MODELS = ("models", "sentence_topics", "topic_words", "predicted_ratings", "ranking_errors")
@@ -53,7 +55,7 @@ _RATINGS = """
 
 
 def chosen_tables(database: Database, asked: Sequence[str], *, with_vocabulary: bool) -> list[str]:
-    known = list(dict.fromkeys([*INSIGHTS, *_FIRST_VIEWS, *_views(database)]))
+    known = list(dict.fromkeys([*INSIGHTS, THEME_TRENDS, *_FIRST_VIEWS, *_views(database)]))
     if not asked:
         has_models = database.value("SELECT count(*) FROM main.models")
         left_out = [*(() if with_vocabulary else VOCABULARY), *(() if has_models else OF_MODELS)]
@@ -72,6 +74,8 @@ class Tables:
         """The table's rows, in the order in which they are written."""
         if name in INSIGHTS:
             return self._typed(name, self._insight(name))
+        if name == THEME_TRENDS:
+            return shares_over_time(self.database, self.selected.selection)
         if name == "reviews":
             return self._reviews()
         key = next((key for key in ("review_id", "item_id") if key in _views(self.database)[name]), None)

@@ -13,7 +13,7 @@ from graphaspect.insights.selection_notes import selection_notes
 from graphaspect.insights.shares import Split
 from graphaspect.insights.shifts import Findings, Shift, shifts_in
 from graphaspect.insights.theme_lookup import NO_THEMES_YET, awaits_themes
-from graphaspect.insights.theme_quotes import NAME_BONUS, WORD_START
+from graphaspect.insights.theme_quotes import theme_quotes
 from graphaspect.rows import Rows
 from graphaspect.store.database import Database
 from graphaspect.store.selection import Selection, Table
@@ -22,13 +22,19 @@ from graphaspect.store.selection import Selection, Table
 NEW_RATIO = 20  # a matter is new if its share grew so many times, and no more earlier reviews raised it than...
 NEW_REVIEWS = 2
 EXPLAINED = 0.5  # an aspect has no alert of its own where its themes' alerts account for this much of its shift
-QUOTED_REVIEWS, CANDIDATES = 40, 12  # a quote is from so many latest reviews, of whose sentences so many are read
+QUOTED_REVIEWS, CANDIDATES = 40, 12  # a quote is from so many latest reviews; for an aspect, so many sentences are read
 # What is worse for the item comes first.
 ORDER = {("complaint", True): 0, ("praise", False): 1, ("complaint", False): 2, ("praise", True): 3}
 
 _MATTERS = """
     SELECT theme_id AS matter, theme_id, name, aspect, opinion FROM main.themes
     UNION ALL SELECT -1 - aspect_id, NULL, aspect, aspect, 'complaint' FROM _internal.aspects"""
+_LATEST = """
+    SELECT shift, shift::VARCHAR AS part, matter, row, review_id, stars
+    FROM (
+        FROM $behind WHERE rises AND day >= since
+        QUALIFY row_number() OVER (PARTITION BY shift ORDER BY day DESC, review_id) <= $latest_reviews
+    ) JOIN (SELECT review_id, stars FROM _internal.reviews) USING (review_id)"""
 _EXTENT = """
     SELECT count(DISTINCT item_id) FILTER (step IS NOT NULL), max(day),
            (SELECT count(*) FROM $reviews WHERE date IS NULL AND size > 0)
@@ -90,7 +96,7 @@ def alerts_of(database: Database, findings: Findings) -> list[Alert]:
     ) as behind:
         repeated = _told_by_themes(database, behind, found)
         versions = first_versions(database, findings.history, behind, found)
-        quoted = _quotes(database, behind)
+        quoted = _quotes(database, behind, found)
     matters = {record.pop("matter"): record for record in database.rows(_MATTERS).dicts()}
     names = dict(database.rows("SELECT item_id, name FROM _internal.items").tuples)
     ordered = sorted(
@@ -117,20 +123,24 @@ def alerts_of(database: Database, findings: Findings) -> list[Alert]:
     ]
 
 
-def _quotes(database: Database, behind: Table) -> dict[int, dict[str, Any]]:
-    rows = database.rows(
-        sql.load("insights/alerts_quotes"),
-        behind=behind,
-        latest_reviews=QUOTED_REVIEWS,
-        candidates=CANDIDATES,
-        longest=quotes.LONGEST,
-        garbled=quotes.GARBLED,
-        name_bonus=NAME_BONUS,
-        word_start=WORD_START,
-        **quotes.LENGTH_PENALTY,
-        **quotes.MENTION_PENALTIES,
-    )
-    return {record.pop("shift"): record for record in rows.dicts()}
+def _quotes(database: Database, behind: Table, found: list[Shift]) -> dict[int, dict[str, Any]]:
+    """By its place, a recent sentence for each shift that rises."""
+    rising = {place: shift for place, shift in enumerate(found) if shift.split.rises}
+    # To count each as one review reads all of its latest ones, however many other alerts there are.
+    themes = {(str(place), shift.matter): 1 for place, shift in rising.items() if shift.aspect_id is None}
+    with database.staged(_LATEST, behind=behind, latest_reviews=QUOTED_REVIEWS) as latest:
+        quoted = [(int(key[0]), *quote[:2]) for key, quote in theme_quotes(database, latest, themes, themes).items()]
+        if len(themes) < len(rising):
+            quoted += database.rows(
+                sql.load("insights/alerts_quotes"),
+                latest=latest,
+                candidates=CANDIDATES,
+                longest=quotes.LONGEST,
+                garbled=quotes.GARBLED,
+                **quotes.LENGTH_PENALTY,
+                **quotes.MENTION_PENALTIES,
+            ).tuples
+    return {place: {"quote": quote, "review_id": review_id} for place, quote, review_id in quoted}
 
 
 def _told_by_themes(database: Database, behind: Table, found: list[Shift]) -> set[int]:

@@ -3,8 +3,7 @@
 The numbers were set by judgement, from reading quotes of hotels, apps and employers; none was fitted.
 """
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 
 from graphaspect import sql
 from graphaspect.insights.opinions import Opinions
@@ -62,9 +61,15 @@ GARBLED = "|".join(
 _PHRASE_COUNTS = """
     SELECT side_id, phrase_key, count(DISTINCT review_id) AS reviews FROM $excerpts WHERE is_phrase GROUP BY ALL"""
 # Finding the rows' places first lets DuckDB skip most of the other columns.
-_SENTENCES = """
-    FROM _internal.sentences
-    WHERE rowid IN (SELECT rowid FROM _internal.sentences SEMI JOIN $shortlist USING (review_id))"""
+_SPANS = """
+    SELECT shortlist.*, start, stop FROM $shortlist AS shortlist JOIN (
+        FROM _internal.sentences
+        WHERE rowid IN (SELECT rowid FROM _internal.sentences SEMI JOIN $shortlist USING (review_id))
+    ) USING (review_id, position)
+    WHERE stop - start BETWEEN $shortest AND $longest"""
+_WITH_SENTENCES = """
+    SELECT spans.*, substr(concat_ws(chr(10), title, text), start + 1, stop - start) AS sentence
+    FROM _internal.reviews AS reviews JOIN $spans AS spans ON spans.row = reviews.rowid"""
 
 
 def quotes(database: Database, opinions: Opinions, excerpts: Table, most: int) -> Rows:
@@ -72,8 +77,10 @@ def quotes(database: Database, opinions: Opinions, excerpts: Table, most: int) -
     with (
         database.staged(_PHRASE_COUNTS, excerpts=excerpts) as phrase_counts,
         _shortlist(database, opinions, excerpts, phrase_counts, most + SPARE_CANDIDATES) as shortlist,
-        fit_to_quote(database, shortlist) as candidates,
-        best_sentences(database, opinions.sides, candidates, most) as best,
+        database.staged(_SPANS, shortlist=shortlist, shortest=SHORTEST, longest=LONGEST) as spans,
+        with_sentences(database, spans) as candidates,
+        readable(database, candidates) as fit,
+        best_sentences(database, opinions.sides, fit, most) as best,
     ):
         return database.rows(
             sql.load("insights/quotes"),
@@ -84,21 +91,14 @@ def quotes(database: Database, opinions: Opinions, excerpts: Table, most: int) -
         )
 
 
-@contextmanager
-def fit_to_quote(database: Database, shortlist: Table) -> Iterator[Table]:
-    """The shortlist with its sentences, apart from those that are too short, too long or garbled."""
-    with (
-        database.staged(_SENTENCES, shortlist=shortlist) as sentences,
-        database.staged(
-            sql.load("insights/candidates"),
-            shortlist=shortlist,
-            sentences=sentences,
-            shortest=SHORTEST,
-            longest=LONGEST,
-            garbled=GARBLED,
-        ) as candidates,
-    ):
-        yield candidates
+def with_sentences(database: Database, spans: Table) -> AbstractContextManager[Table]:
+    """Rows that have a review's `row`, a `start` and a `stop`, with the `sentence` that stands there."""
+    return database.staged(_WITH_SENTENCES, spans=spans)
+
+
+def readable(database: Database, candidates: Table) -> AbstractContextManager[Table]:
+    """Those whose `sentence` has three words or more, and isn't garbled."""
+    return database.staged(sql.load("insights/readable"), candidates=candidates, garbled=GARBLED)
 
 
 def best_sentences(database: Database, sides: Table, candidates: Table, most: int) -> AbstractContextManager[Table]:

@@ -1,8 +1,6 @@
 """Tests of whether two groups of reviews raise a matter equally often."""
 
-from collections.abc import Iterable
 from math import exp, lgamma, log, sqrt
-from statistics import NormalDist
 from typing import NamedTuple
 
 NEGLIGIBLE = 1e-12  # of a sum, at which its further terms are left out
@@ -39,14 +37,11 @@ class Split(NamedTuple):
     def rises(self) -> bool:
         return self.recent_raising * self.reviews > self.raising * self.recent
 
-    def recent_part(self, latest: "Split") -> "Split":
-        """The recent group alone, parted where a split with a smaller recent group parts it."""
-        return Split(latest.recent_raising, latest.recent, self.recent_raising, self.recent)
-
     def is_undone_in(self, latest: "Split") -> bool:
         """Whether the latest of the recent reviews are clearly back at the earlier share."""
         kept = (latest.lately - self.before) / (self.lately - self.before)
-        return kept < OVER_KEPT and self.recent_part(latest).p_value() <= OVER_LEVEL
+        among_recent = Split(latest.recent_raising, latest.recent, self.recent_raising, self.recent)
+        return kept < OVER_KEPT and among_recent.p_value() <= OVER_LEVEL
 
     def error(self) -> float:
         """The standard deviation that the difference in shares would have, were the groups shuffled."""
@@ -69,20 +64,6 @@ class Split(NamedTuple):
         """How much better a share for each group fits than one for both."""
         apart = _log_likelihood(self.recent_raising, self.recent) + _log_likelihood(self.earlier_raising, self.earlier)
         return apart - _log_likelihood(self.raising, self.reviews)
-
-
-def stratified(strata: Iterable[Split], rises: bool) -> tuple[float, float]:
-    """Mantel and Haenszel's comparison within strata: the one-sided p-value, and the mean difference in shares."""
-    excess = variance = weight = 0.0
-    for stratum in strata:
-        if stratum.recent and stratum.earlier:
-            share, size = stratum.raising / stratum.reviews, stratum.recent * stratum.earlier / stratum.reviews
-            excess += stratum.recent_raising - share * stratum.recent
-            variance += size * share * (1 - share) * stratum.reviews / (stratum.reviews - 1)
-            weight += size
-    if not variance:
-        return 1.0, 0.0
-    return NormalDist().cdf((-excess if rises else excess) / sqrt(variance)), excess / weight
 
 
 def _log_choose(many: int, some: int) -> float:

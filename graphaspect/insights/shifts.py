@@ -1,17 +1,20 @@
 """Shifts beyond chance in the share of an item's reviews that raise a matter: a theme, or complaints about an aspect.
 
-`alerts` and `show` both report these. The numbers were set by judgement; benchmarks/alerts.py measures what they give.
+`alerts`, `themes` and `show` all report these.
+The numbers were set by judgement; benchmarks/alerts.py measures what they give.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
+from math import sqrt
+from statistics import NormalDist
 from typing import NamedTuple
 
 from graphaspect import sql
-from graphaspect.insights.shares import Split, stratified
+from graphaspect.insights.shares import Split
 from graphaspect.store.database import Database
 from graphaspect.store.selection import Table
 
@@ -30,9 +33,10 @@ WINDOWS = {
 }
 # Among thousands of reviews, a shift is real but no news unless the shares differ by this factor or by this much.
 LEAST_RATIO, LEAST_DIFFERENCE = 1.5, 0.1
-# Among reviews of like length, a shift must keep this much of its size, and this p-value.
-LEAST_KEPT, LENGTH_LEVEL = 0.5, 0.001
+# Among reviews of one item and of like length, a shift must keep this much of its size, and this p-value.
+LEAST_KEPT, STRATA_LEVEL = 0.5, 0.001
 FURTHER_LEVEL = 0.0001  # the p-value of a recent step on top of an older one
+_Key = tuple[str, int]  # an item and a matter
 
 
 class Shift(NamedTuple):
@@ -53,71 +57,81 @@ class Findings(NamedTuple):
     raised: Table  # the same for the reviews that raise the shifts' matters, with `matter`
 
 
+class _Onset(NamedTuple):
+    since: date
+    split: Split
+    first: date  # of the reviews that it is set against
+
+
 @dataclass
 class _Counts:
-    """Reviews by day, and by day and class of length."""
-
     by_day: Counter[date] = field(default_factory=Counter)
-    cells: list[tuple[date, int, int]] = field(default_factory=list)
     recent_days: set[date] = field(default_factory=set)
-
-    def by_length(self, since: date) -> Counter[int]:
-        found: Counter[int] = Counter()
-        for day, length_class, reviews in self.cells:
-            if day >= since:
-                found[length_class] += reviews
-        return found
 
 
 @contextmanager
-def shifts_in(database: Database, reviews: Table, *, each_item: bool = False) -> Iterator[Findings]:
-    """`reviews` are as in `Selected`. With `each_item`, false alarms are bounded for each item, not for all."""
+def shifts_in(
+    database: Database, reviews: Table, *, each_item: bool = False, matters: Container[int] | None = None
+) -> Iterator[Findings]:
+    """`reviews` are as in `Selected`. With `each_item`, false alarms are bounded for each item, not for all.
+
+    Either way an item's shift is the same, if it is found. `matters` picks among the shifts, and changes none.
+    """
     with database.staged(sql.load("insights/alerts_history"), reviews=reviews, **WINDOWS) as history:
-        directions = _beyond_chance(database, history, each_item)
-        items, matters = [item_id for item_id, _ in directions], [matter for _, matter in directions]
-        query = sql.load("insights/alerts_raised")
-        with database.staged(query, history=history, items=items, matters=matters) as raised:
-            counted, found = _counts(database, history, raised), []
-            for (item_id, matter), sides in sorted(directions.items()):
-                written, raising = counted[item_id, None], counted[item_id, matter]
-                if onsets := [onset for rises in sides if (onset := _onset(written, raising, rises))]:
-                    since, split = max(onsets)
-                    found.append(Shift(item_id, matter, since, max(written.by_day), split))
+        directions = {
+            key: sides
+            for key, sides in sorted(_beyond_chance(database, history, each_item).items())
+            if any(sides.values()) and (matters is None or key[1] in matters)
+        }
+        named = {"items": [item_id for item_id, _ in directions], "matters": [matter for _, matter in directions]}
+        with database.staged(sql.load("insights/alerts_raised"), history=history, **named) as raised:
+            counted = _counts(database, history, raised)
+            onsets = [
+                (key, onset)
+                for key, sides in directions.items()
+                for rises in sides
+                if (onset := _onset(counted[key[0], None], counted[key], rises))
+            ]
+            latest = dict(sorted(_among_like_reviews(database, history, raised, onsets)))
+            found = [
+                Shift(item_id, matter, onset.since, max(counted[item_id, None].by_day), onset.split)
+                for (item_id, matter), onset in latest.items()
+                if directions[item_id, matter][onset.split.rises]
+            ]
             yield Findings(found, history, raised)
 
 
-def _beyond_chance(database: Database, history: Table, each_item: bool) -> dict[tuple[str, int], set[bool]]:
-    """By item and matter, whether it rises in each of the windows in which it differs."""
+def _beyond_chance(database: Database, history: Table, each_item: bool) -> dict[_Key, dict[bool, bool]]:
+    """Whether a matter rises, for each way in which it differs at its item alone, and whether that is sure enough."""
     windows = database.rows(
         sql.load("insights/alerts_windows"),
         history=history,
         fewest_reviews=FEWEST_REVIEWS,
         false_alarms=FALSE_ALARMS,
         least_deviation=LEAST_DEVIATION,
-        each_item=each_item,
     )
-    directions = defaultdict(set)
-    for item_id, matter, *counts, level in windows.tuples:
+    directions = defaultdict[_Key, dict[bool, bool]](dict)
+    for item_id, matter, *counts, item_level, joint_level in windows.tuples:
         split = Split(*counts)
-        if _is_news(split) and split.p_value() <= level:
-            directions[item_id, matter].add(split.rises)
+        if _is_news(split) and (p_value := split.p_value()) <= item_level:
+            sides = directions[item_id, matter]
+            sides[split.rises] = sides.get(split.rises) or each_item or p_value <= joint_level
     return directions
 
 
 def _counts(database: Database, history: Table, raised: Table) -> dict[tuple[str, int | None], _Counts]:
     rows = database.rows(sql.load("insights/alerts_days"), history=history, raised=raised)
     found: dict[tuple[str, int | None], _Counts] = defaultdict(_Counts)
-    for item_id, matter, day, length_class, reviews, is_recent in rows.tuples:
+    for item_id, matter, day, reviews, is_recent in rows.tuples:
         counts = found[item_id, matter]
-        counts.by_day[day] += reviews
-        counts.cells.append((day, length_class, reviews))
+        counts.by_day[day] = reviews
         if is_recent:
             counts.recent_days.add(day)
     return found
 
 
-def _onset(reviews: _Counts, raising: _Counts, rises: bool) -> tuple[date, Split] | None:
-    """The likeliest first day of a shift and its split, unless it is over or the reviews' length accounts for it."""
+def _onset(reviews: _Counts, raising: _Counts, rises: bool) -> _Onset | None:
+    """The likeliest first day of a shift, unless the shift is over."""
     first = date.min
     splits = _splits(reviews, raising, first)
     since = _likeliest(splits, rises)
@@ -129,7 +143,7 @@ def _onset(reviews: _Counts, raising: _Counts, rises: bool) -> tuple[date, Split
             first, since, splits = since, step, later
     if not since or any(splits[since].is_undone_in(split) for day, split in splits.items() if day > since):
         return None
-    return (since, splits[since]) if _outlasts_length(reviews, raising, first, since, splits[since]) else None
+    return _Onset(since, splits[since], first)
 
 
 def _splits(reviews: _Counts, raising: _Counts, first: date) -> dict[date, Split]:
@@ -154,10 +168,26 @@ def _is_news(split: Split) -> bool:
     return high > LEAST_RATIO * low or high - low >= LEAST_DIFFERENCE
 
 
-def _outlasts_length(reviews: _Counts, raising: _Counts, first: date, since: date, split: Split) -> bool:
-    """Longer reviews raise more of everything, so a shift must also show between reviews of like length."""
-    counts = [one.by_length(day) for day in (since, first) for one in (raising, reviews)]
-    p_value, difference = stratified(
-        (Split(*(one[size] for one in counts)) for size in sorted(counts[-1])), split.rises
+def _among_like_reviews(
+    database: Database, history: Table, raised: Table, onsets: list[tuple[_Key, _Onset]]
+) -> Iterator[tuple[_Key, _Onset]]:
+    """Those that also show between reviews of one item and of like length, by Mantel and Haenszel's test.
+
+    Longer reviews raise more of everything, and in a pool, an item that always had a fault may just be reviewed later.
+    """
+    if not onsets:
+        return
+    sums = database.rows(
+        sql.load("insights/alerts_strata"),
+        history=history,
+        raised=raised,
+        items=[item_id for (item_id, _), _ in onsets],
+        matters=[matter for (_, matter), _ in onsets],
+        firsts=[onset.first for _, onset in onsets],
+        days=[onset.since for _, onset in onsets],
     )
-    return p_value <= LENGTH_LEVEL and difference / (split.lately - split.before) >= LEAST_KEPT
+    for place, excess, variance, weight in sums.tuples:
+        split = onsets[place][1].split
+        p_value = NormalDist().cdf((-excess if split.rises else excess) / sqrt(variance))
+        if p_value <= STRATA_LEVEL and excess / weight / (split.lately - split.before) >= LEAST_KEPT:
+            yield onsets[place]

@@ -2,7 +2,8 @@
 
 from graphaspect.insights.theme_figures import Figures, theme_figures
 from graphaspect.insights.theme_lookup import COMPLAINT, has_themes
-from graphaspect.insights.theme_sums import raised_in, tally
+from graphaspect.insights.theme_sums import tally
+from graphaspect.insights.theme_trends import theme_shifts
 from graphaspect.rows import Rows
 from graphaspect.store import reviews
 from graphaspect.store.database import Database
@@ -10,8 +11,6 @@ from graphaspect.store.selection import ALL, Selection
 
 MOST_COMPLAINTS = 5
 SMALL_STORE = 20_000  # reviews, up to which the whole store's complaints take no time to speak of
-# The macro behind `select_reviews` knows nothing of arrival.
-_REVIEWS = "SELECT rowid AS row, review_id, item_id, date, stars, size FROM _internal.reviews WHERE $selection"
 
 
 def top_complaints(database: Database, new: Selection | None) -> tuple[Rows, bool]:
@@ -30,9 +29,7 @@ def top_complaints(database: Database, new: Selection | None) -> tuple[Rows, boo
 
 
 def _costliest(database: Database, selection: Selection) -> Rows:
-    with (
-        database.staged(_REVIEWS, selection=selection) as selected,
-        raised_in(database, selected, apart=False, opinion=COMPLAINT) as raised,
-    ):
-        figures = theme_figures(database, tally(database, raised), {})
+    # A few new reviews have no history of their own.
+    shifts = theme_shifts(database, selection, pooled=True, opinion=COMPLAINT) if selection == ALL else {}
+    figures = theme_figures(database, tally(database, selection, pooled=True, opinion=COMPLAINT), shifts, {})
     return Rows(Figures._fields, [*map(tuple, figures.values())][:MOST_COMPLAINTS])

@@ -1,17 +1,21 @@
 """The themes of a selection, as `themes` lists them."""
 
+from functools import partial
 from typing import Any
 
 from graphaspect.insights.segments import natural_order
-from graphaspect.insights.selected import select_reviews
 from graphaspect.insights.selection_notes import selection_notes
 from graphaspect.insights.theme_figures import Figures, theme_figures
 from graphaspect.insights.theme_lookup import COMPLAINT, PRAISE, has_themes, why_no_themes
 from graphaspect.insights.theme_quotes import Quote, theme_quotes
-from graphaspect.insights.theme_sums import field_counts, raised_in, tally
+from graphaspect.insights.theme_sums import Reach, reach_in, tally
+from graphaspect.insights.theme_trends import theme_shifts
 from graphaspect.rows import FirstRows
 from graphaspect.store.database import Database
+from graphaspect.store.opening import alongside
 from graphaspect.store.selection import Selection
+
+_PARTS = "FROM _internal.parts($selection.arguments, pooled := $pooled)"
 
 
 def theme_list(
@@ -19,18 +23,16 @@ def theme_list(
 ) -> FirstRows:
     """A row for each of the `top` themes. Under a group there is one for each value too, which is its `item_id`."""
     grouped, opinion = selection.group is not None, PRAISE if praise else COMPLAINT
-    with (
-        select_reviews(database, selection) as reviews,
-        raised_in(database, reviews, apart=grouped, opinion=opinion) as raised,
-    ):
-        sums = tally(database, raised)
-        figures = theme_figures(database, sums, _field(database, selection, opinion), with_absent=grouped)
-        ids = [*dict.fromkeys(one.theme_id for one in figures.values() if aspect in (None, one.aspect))]
-        places = {theme_id: place for place, theme_id in enumerate(ids[:top])}
-        keys = sorted(
-            (key for key in figures if key[1] in places), key=lambda key: (places[key[1]], natural_order(key[0]))
-        )
-        quotes = theme_quotes(database, raised, {key: figures[key] for key in keys})
+    with alongside(database, partial(theme_shifts, selection=selection, pooled=not grouped, opinion=opinion)) as shifts:
+        sums = tally(database, selection, pooled=not grouped, opinion=opinion)
+        field = _field(database, selection, opinion)
+    figures = theme_figures(database, sums, shifts.result(), field, with_absent=grouped)
+    ids = [*dict.fromkeys(one.theme_id for one in figures.values() if aspect in (None, one.aspect))]
+    places = {theme_id: place for place, theme_id in enumerate(ids[:top])}
+    orders = {part: natural_order(part) for part in sums.texts}
+    keys = sorted((key for key in figures if key[1] in places), key=lambda key: (places[key[1]], orders[key[0]]))
+    with database.staged(_PARTS, selection=selection, pooled=not grouped) as reviews:
+        quotes = theme_quotes(database, reviews, {key: reach.reviews for key, reach in sums.reach.items()}, keys)
     rows = [(key[0], *figures[key], *quotes.get(key, Quote())) for key in keys]
     columns, first = ["item_id", *Figures._fields, *Quote._fields], 0 if grouped else 1
     notes = selection_notes(database, selection)
@@ -41,17 +43,18 @@ def theme_list(
 
 def item_themes(database: Database, selection: Selection) -> list[dict[str, Any]]:
     """Every theme of each selected item, with its item_id and figures: the costliest first, then the commonest."""
-    with select_reviews(database, selection) as reviews, raised_in(database, reviews, apart=True) as raised:
-        figures = theme_figures(database, tally(database, raised), _field(database, selection))
+    shifts = theme_shifts(database, selection, pooled=False, each_part=True)
+    figures = theme_figures(database, tally(database, selection, pooled=False), shifts, _field(database, selection))
     ordered = sorted(figures.items(), key=lambda entry: (-(entry[1].cost or 0), -entry[1].reviews))
     return [{"item_id": item_id, **own._asdict()} for (item_id, _), own in ordered]
 
 
-def _field(database: Database, selection: Selection, opinion: int | None = None) -> dict[int | None, int]:
-    """The counts among a part and its rivals: a group's other values, or else the items that aren't selected."""
+def _field(database: Database, selection: Selection, opinion: int | None = None) -> dict[int, Reach]:
+    """Each theme's reach among a part and its rivals: a group's other values, or else the other items."""
     if selection.group is None and selection.items is None:
         return {}
-    return field_counts(database, selection.of_subjects(None), opinion)
+    reach = reach_in(database, selection.of_subjects(None), pooled=True, opinion=opinion)
+    return {theme_id: own for (_, theme_id), own in reach.items()}
 
 
 def _why_none(database: Database, aspect: str | None, praise: bool) -> str:

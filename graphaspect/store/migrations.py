@@ -13,7 +13,7 @@ from graphaspect.store.database import Database
 from graphaspect.store.faults import first_line
 
 # They hold no data, so they are simply made anew after any migration. Their `$NAMES` are `runtime.constants`.
-VIEWS = ("reviews", "selection", "ranking", "models")
+VIEWS = ("reviews", "selection", "ranking", "themes", "models")
 
 
 def migrations() -> list[str]:

@@ -56,7 +56,7 @@ class Selection:
         )
 
     def arguments(self, name: str) -> tuple[str, dict[str, Any]]:
-        """The same as the named arguments of a macro, which knows only the fields that users can set."""
+        """The same as the named arguments of a macro, which knows what users can set, and perhaps arrival."""
         values, parameters = self._written(name)
         return ", ".join(
             f"{_ARGUMENTS[field]} := {value}" for field, value in ({"since": "NULL"} | values).items()
@@ -87,6 +87,7 @@ _ARGUMENTS = {
     "stars": "star_range",
     "where": "segment",
     "group": "group_by",
+    "arrived_after": "arrived_after",
 }
 _TERMS = {
     "items": "list_contains({}, item_id)",

@@ -3,14 +3,11 @@
 WITH kept AS MATERIALIZED (
     SELECT *, (row_number() OVER backward - 1)::INTEGER AS place, count(*) OVER backward AS since_day,
            first(day) OVER backward - day AS age
-    FROM (
-        SELECT row, review_id, item_id, date::DATE AS day, floor(log2(size))::INTEGER AS length_class
-        FROM $reviews WHERE date IS NOT NULL AND size > 0
-    )
+    FROM (SELECT row, review_id, item_id, date::DATE AS day FROM $reviews WHERE date IS NOT NULL AND size > 0)
     WINDOW backward AS (PARTITION BY item_id ORDER BY day DESC)
     QUALIFY age < $history_days OR rank() OVER backward <= $history_reviews
 )
-SELECT row, review_id, item_id, item, place, day, length_class,
+SELECT row, review_id, item_id, item, place, day,
        CASE WHEN (age < $busy_days AND since_day <= $busy_share * reviews)
               OR (age < $slow_days AND since_day <= least($slow_share * reviews, $slow_reviews))
             THEN greatest(0, ceil(log2(since_day / $shortest_window)))::INTEGER END AS step

@@ -1,5 +1,6 @@
 -- Each matter of each item in each window, as a table of two by two, unless it is far from its `level`: the false-alarm
--- rate over the number of tests, and two sides. A matter is a theme's id, or -1 less the id of an aspect that is faulted.
+-- rate over two sides and the number of its item's tests. `joint_level` counts all items' tests.
+-- A matter is a theme's id, or -1 less the id of an aspect that is faulted.
 -- The reviews that raise a matter are bits, by their places, in blocks of 512: half the work of making rows distinct.
 WITH windows AS MATERIALIZED (
     SELECT item, any_value(item_id) AS item_id, step,
@@ -29,10 +30,10 @@ WITH windows AS MATERIALIZED (
         FROM counted WHERE reviews > 512 GROUP BY ALL
     ) WHERE raising >= $fewest_reviews
 ), families AS (
-    SELECT item, $false_alarms / 2 / sum(count(*)) OVER (PARTITION BY if($each_item, item, 0)) AS level
+    SELECT item, $false_alarms / 2 / count(*) AS level, $false_alarms / 2 / sum(count(*)) OVER () AS joint_level
     FROM tables GROUP BY item
 )
-SELECT item_id, matter, recent_raising, recent, raising, reviews, level
+SELECT item_id, matter, recent_raising, recent, raising, reviews, level, joint_level
 FROM tables JOIN families USING (item) JOIN (SELECT DISTINCT item, item_id FROM windows) USING (item)
 -- First by standard deviations, which is cheap. Then by the tail's first term, which the whole tail can't be less than.
 WHERE abs(recent_raising - raising * (recent / reviews))

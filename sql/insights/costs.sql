@@ -2,7 +2,7 @@
 -- An aspect's cost is its share, averaged over all the item's reviews.
 WITH shares AS (
     SELECT review_id, aspect_id, sum(severity) / sum(sum(severity)) OVER (PARTITION BY review_id) AS share
-    FROM $faults GROUP BY review_id, aspect_id
+    FROM _internal.faults SEMI JOIN $withheld USING (review_id) GROUP BY review_id, aspect_id
 )
 SELECT item_id, aspect, round(sum(share * withheld) / reviews, 6) AS cost, count(*) AS faulting, reviews
 FROM shares JOIN $withheld USING (review_id)

@@ -1,26 +1,25 @@
--- Each side's best `candidates` for a quote, as far as one can tell without their sentences.
-WITH sided AS MATERIALIZED (
-    SELECT side_id, row, review_id, position, raised.opinion AS sign, stars AS review_stars,
+-- Each side's best `candidates` for a quote, as far as one can tell without their text.
+WITH sampled AS MATERIALIZED (
+    SELECT side_id, row, review_id, position, sign, stars AS review_stars,
            greatest(stop - start, length(name)) / length(name) AS spread
-    FROM $raised AS raised JOIN $texts USING (review_id) JOIN $sides USING (part, theme_id)
+    FROM _internal.theme_sentences JOIN $reviews USING (review_id) JOIN $sides USING (part, theme_id)
     WHERE review_id % one_in = 0  -- the id is a hash, so this is a random sample
-), lengths AS (
-    SELECT review_id, position, stop - start AS length FROM _internal.sentences SEMI JOIN sided USING (review_id, position)
 ), themes AS (
-    SELECT review_id, position, count(*) AS themes FROM $raised SEMI JOIN sided USING (review_id, position) GROUP BY ALL
+    SELECT review_id, position, count(*) AS themes
+    FROM _internal.theme_sentences SEMI JOIN sampled USING (review_id, position) GROUP BY ALL
 ), opinions AS (
     SELECT review_id, position, min(stars) AS fewest_stars, max(stars) AS most_stars
-    FROM _internal.mentions SEMI JOIN sided USING (review_id, position) WHERE opinion <> 0 GROUP BY ALL
+    FROM _internal.mentions SEMI JOIN sampled USING (review_id, position) WHERE opinion <> 0 GROUP BY ALL
 )
-SELECT side_id, unnest(min({
+SELECT side_id, '' AS opinion, unnest(min({
     'penalty': round(
-        $odd_length * abs(ln(length / $best_length)) + $other_themes * (themes - 1) + $scattered * ln(spread)
+        $odd_length * abs(ln((stop - start) / $best_length)) + $other_themes * (themes - 1) + $scattered * ln(spread)
         -- The opinion of a sentence that leans both ways is that which is least like the theme's.
         + $unclear * greatest(0, $clear_stars - coalesce(if(sign > 0, fewest_stars - 3, 3 - most_stars), 0))
         + $disagreement * greatest(0, $clear_review_stars - sign * (coalesce(review_stars, 3) - 3)), 6),
-    'review_id': review_id, 'position': position, 'row': row, 'stars': review_stars, 'opinion': ''
+    'review_id': review_id, 'position': position, 'row': row, 'stars': review_stars, 'start': start, 'stop': stop
 }, $candidates), recursive := true)
-FROM sided JOIN lengths USING (review_id, position) JOIN themes USING (review_id, position)
+FROM sampled JOIN _internal.sentences USING (review_id, position) JOIN themes USING (review_id, position)
 LEFT JOIN opinions USING (review_id, position)
-WHERE length BETWEEN $shortest AND $longest
+WHERE stop - start BETWEEN $shortest AND $longest
 GROUP BY side_id

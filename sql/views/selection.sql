@@ -91,20 +91,3 @@ FROM _internal.selected(
 ) WHERE _internal.keys_are_known(segment, group_by);
 COMMENT ON MACRO TABLE selected_reviews IS
 'The reviews of a selection. item is an item_id or a list, since and until a year, month or day, star_range such as ''1-2'', and segment such as MAP {''country'': ''de''}. With group_by, item_id is that segment''s value.';
-
-CREATE OR REPLACE MACRO selected_themes(
-    item := NULL, since := NULL, until := NULL, star_range := NULL, segment := NULL, group_by := NULL
-) AS TABLE
-SELECT item_id, theme_id, name, aspect, opinion, raising AS reviews, texts, round(raising / texts, 6) AS share
-FROM (
-    SELECT item_id, theme_id, texts, count(DISTINCT review_id) AS raising
-    FROM _internal.theme_sentences JOIN (
-        SELECT review_id, item_id, count(*) OVER (PARTITION BY item_id) AS texts
-        FROM _internal.selected(
-            item := item, since := since, until := until, star_range := star_range, segment := segment, group_by := group_by
-        ) WHERE size > 0
-    ) USING (review_id) GROUP BY item_id, theme_id, texts
-) JOIN themes USING (theme_id)
-WHERE _internal.keys_are_known(segment, group_by);
-COMMENT ON MACRO TABLE selected_themes IS
-'Each item''s themes in a selection, as for selected_reviews: the reviews that raise each, and their share of the texts, which are the reviews with text.';

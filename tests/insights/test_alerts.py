@@ -125,6 +125,35 @@ def test_themes_and_alerts_agree_that_a_past_spike_has_fallen(store):
     assert told(store.alerts()) == [("code", "falling")] and store.themes()[0].trend == "falling"
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_an_items_trends_are_its_alerts_wherever_they_are_shown(store, seed):
+    chance, said = random.Random(seed), {"code": LOGIN, "banners": ADS, "hiss": SOUND}
+
+    def history(item):
+        steps = {one: (chance.randint(3, 90), *chance.sample([0, 0.03, 0.1, 0.3], 2)) for one in said.values()}
+        return reviews(
+            lambda age: {one: now if age < days else before for one, (days, before, now) in steps.items()}, item=item
+        )
+
+    items = ["Alder", "Birch", "Cedar"]
+    ingest(store, *map(history, items))
+    set_themes(store, **{name: (sentence, None, -1) for name, sentence in said.items()})
+
+    def of_alerts(rows):
+        kinds = {"new": "rising", "rising": "rising", "falling": "falling"}
+        return {(row.name, kinds[row.kind], row.share_before, row.share_lately) for row in rows if row.theme_id}
+
+    def of_themes(rows):
+        return {(row["name"], row["trend"], row["share_before"], row["share_lately"]) for row in rows if row["trend"]}
+
+    together = store.alerts()
+    assert of_alerts(together)
+    for item in items:
+        trends = of_themes(store.themes(item=item))
+        assert trends == of_alerts(store.alerts(item=item)) == of_themes(store.show(item)[0].other_complaint_themes)
+        assert trends >= of_alerts(row for row in together if row.item_id == item)
+
+
 def test_a_shift_older_than_every_window_has_its_true_first_day(store):
     ingest(store, reviews(lambda age: {LOGIN: 0.4 if age < 130 else 0.02}, days=360, a_day=3))
     assert abs((LAST - store.alerts()[0].since).days - 129) <= 4
@@ -187,7 +216,7 @@ def test_every_windows_counts_equal_a_plain_count(store):
         select_reviews(database, ALL) as selected,
         shifts_in(database, selected) as findings,
     ):
-        lenient = {"fewest_reviews": 1, "false_alarms": 1e9, "least_deviation": 0, "each_item": False}
+        lenient = {"fewest_reviews": 1, "false_alarms": 1e9, "least_deviation": 0}
         tables = database.rows(sql.load("insights/alerts_windows"), history=findings.history, **lenient)
     tables = [table for table in tables if table.matter == 1]
     assert sorted(table.recent for table in tables if table.item_id == "App") == [20, 40, 80, 160, 320, 640, 1280]

@@ -195,7 +195,7 @@ def test_older_duckdb_clients_select_and_group_alike(apps):
     ]
     queries += [
         f"SELECT count(*) FROM {macro}({arguments})"
-        for macro in ("selected_reviews", "selected_themes")
+        for macro in ("selected_reviews", "selected_themes", "theme_costs", "theme_trends")
         for arguments in ("", "group_by := 'country', segment := MAP {'version': '4.10'}")
     ]
     program = f"""import duckdb, json
@@ -217,7 +217,9 @@ def test_any_top_or_date_is_taken_or_refused_plainly(apps, command):
         ask(since="0001-01-01T00:00+05:00")
 
 
-@pytest.mark.parametrize("macro", ["selected_reviews", "selected_item_aspects", "selected_themes"])
+@pytest.mark.parametrize(
+    "macro", ["selected_reviews", "selected_item_aspects", "selected_themes", "theme_costs", "theme_trends"]
+)
 @pytest.mark.parametrize("argument", ["group_by := 'city'", "segment := MAP {'city': 'Ulm'}"])
 @pytest.mark.parametrize("query", ["FROM {}", "SELECT count(*) FROM {} WHERE item_id = 'Alder'"])
 def test_every_macro_refuses_an_unknown_key(apps, macro, argument, query):

@@ -92,7 +92,9 @@ def test_the_interval_covers_the_whole_stores_cost_in_about_nine_samples_of_ten(
 
 def test_a_trend_is_a_change_beyond_chance_even_in_the_last_few_reviews():
     earlier = mixed(COLD, 2, 200) + mixed(RUDE, 20, 210) + written([LIFT] * 25, 2)
-    rows = by_name(themed_store(earlier + written([COLD] * 9, 2, first=date(2024, 7, 25)), *THEMES).themes())
+    reviews = earlier + written([COLD] * 9, 2, first=date(2024, 7, 25))
+    of_like_length = [review | {"text": f"{review['text']} {PLAIN} {PLAIN} {PLAIN}"} for review in reviews]
+    rows = by_name(themed_store(of_like_length, *THEMES).themes())
     assert {name: row.trend for name, row in rows.items()} == {
         "cold shower": "rising",
         "rude staff": None,
@@ -139,6 +141,19 @@ def test_a_quote_says_the_themes_name_and_is_fit_to_print():
     store = themed_store(written([*others, best, "Cold shower"], 1), ("cold shower", "room", "complaint", "hower"))
     (row,) = store.themes()
     assert row.quote == best == {review.review_id: review.text for review in store.reviews()}[row.review_id]
+
+
+@pytest.mark.parametrize(
+    "loose",
+    [
+        "The rooms do not have ice buckets, and the fridge is terribly warm.",
+        "If there is no fridge in a room, then that is a terrible thing.",
+    ],
+)
+def test_a_quote_states_the_matter_rather_than_having_its_words(loose):
+    plain = "It has no fridge."
+    store = themed_store(written([loose], 1) + written([plain], 2), ("no fridge", "room", "complaint", "fridge"))
+    assert store.themes()[0].quote == plain
 
 
 def test_a_store_with_no_themes_says_why_and_show_still_quotes(inn, cli):

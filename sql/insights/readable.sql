@@ -1,0 +1,6 @@
+-- The `candidates` whose sentences are fit to quote.
+FROM $candidates
+WHERE sentence LIKE '% % %' AND NOT regexp_matches(sentence, $garbled)
+  -- A wrong encoding can also turn a quotation mark or an accent into a letter or two of another script.
+  AND NOT (regexp_matches(sentence, '[^\p{Latin}\p{Common}\p{Inherited}]')
+           AND length(regexp_replace(sentence, '\P{Latin}', '', 'g')) > length(sentence) / 2)

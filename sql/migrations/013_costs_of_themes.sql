@@ -1,0 +1,1 @@
+-- Only the views change: the macros `theme_costs` and `theme_trends` are new, and `selected_themes` can pool items.
