@@ -1,7 +1,7 @@
 """The commands aspects show, set and suggest."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Group
@@ -77,6 +77,7 @@ def _blocks(rows: graphaspect.Rows) -> Group:
             "seeds": _found(row.seeds, len(row.seeds) if is_own else BUILT_IN_SHOWN),
             "never found": [seed for seed, count in row.seeds.items() if is_own and not count],
             "borrowed": _found(row.borrowed, BUILT_IN_SHOWN),
+            **_by_language(row.languages),
             "learned": row.learned,
         }
         table = Table.grid(padding=(0, 1))
@@ -90,6 +91,15 @@ def _blocks(rows: graphaspect.Rows) -> Group:
         )
         parts.append(Group(heading, table, ""))
     return Group(*parts, plain(f"{rows[0].share_of_any:.0%} of the sentences are about at least one aspect."))
+
+
+def _by_language(seeds: list[dict[str, Any]]) -> dict[str, list[str]]:
+    """The further languages' seeds. One that was carried over is followed by its source."""
+    counts: dict[str, dict[str, int]] = {}
+    for row in seeds:
+        written = f"{row['seed']} ({row['source'].lstrip('=')})" if row["source"] else row["seed"]
+        counts.setdefault(f"in {row['language']}", {})[written] = row["matches"]
+    return {label: _found(found, BUILT_IN_SHOWN) for label, found in counts.items()}
 
 
 def _found(seeds: dict[str, int], most: int) -> list[str]:

@@ -22,11 +22,14 @@ commands.add_typer(graph, name="graph")
 def word(
     word: Annotated[str, typer.Argument(metavar="WORD", help="A word from the reviews, or a seed phrase.")],
     top: Annotated[int, typer.Option(min=1, metavar="N", help="How many neighbours to list.")] = 10,
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="Where several languages have the word: which one is meant.")
+    ] = None,
     format: FormatOption = Format.table,
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """Show a word's weights, its strongest neighbours and its path to a seed."""
-    print_rows(graphaspect.open(store).graph_word(word, top=top), format, _word_view)
+    print_rows(graphaspect.open(store).graph_word(word, top=top, language=language), format, _word_view)
 
 
 @graph.command()
@@ -56,7 +59,13 @@ def _word_view(rows: Rows) -> Group:
         weight = "" if row.weight is None else f"{row.weight:.2f}"
         table.add_row(one_line(row.word), f"{row.count:,}", f"{row.strength:.3f}", one_line(row.aspect or ""), weight)
     note = Text("together: sentences with both words. strength: near 1 if they seldom part.", "dim")
-    facts = labelled([("Weights", one_line(_weights(weights))), ("To a seed", one_line(_path(path)))])
+    told = {
+        "Weights": _weights(weights),
+        "To a seed": _path(path),
+        "Carried from": ", ".join(f"{row.word} ({row.aspect})" for row in rows if row.kind == "source"),
+        "Opinion": ", ".join(f"{row.word} {row.weight:+.1f}" for row in rows if row.kind == "valence"),
+    }
+    facts = labelled([(label, one_line(fact)) for label, fact in told.items() if fact])
     return spaced(Group(heading, facts), Group(table, note) if neighbours else None)
 
 

@@ -12,16 +12,18 @@ from graphaspect.runtime.files import write_whole
 
 
 class GraphCommands(Commands):
-    def graph_word(self, word: str, *, top: int = 10) -> Rows:
+    def graph_word(self, word: str, *, top: int = 10, language: str | None = None) -> Rows:
         """Rows of three kinds: the word's `weight` on each aspect, each `neighbour`, and its `path` to a seed.
 
         The path leads from the word itself to a seed of its leading aspect. `count` and `strength` describe a link.
+        A word that the encoder carried over also has the `source` seed or the `valence`, as its `weight`.
+        `language` picks one where several have the word.
         """
         from graphaspect.insights.neighbours import neighbourhood
 
         top = count_of(top, "--top")
         with self._reading() as database:
-            return neighbourhood(database, find_term(database, typed(word)), top)
+            return neighbourhood(database, find_term(database, typed(word), language), top)
 
     def graph_export(self, file: str | PathLike[str], *, words: int = 1000, links: int = 5) -> Rows:
         """Write the most telling words, each with its strongest links, as GraphML or GEXF. One row says how many."""

@@ -1,5 +1,7 @@
 """How well a store's aspects cover its text, and the words that they leave."""
 
+from typing import Any
+
 from graphaspect.rows import Row, Rows
 from graphaspect.store import aspect_tables, reviews
 from graphaspect.store.database import Database
@@ -11,8 +13,12 @@ FREQUENCY_POWER = 0.1  # how much a word's frequency counts beside its weight
 
 
 def coverage(database: Database) -> Rows:
-    """For each aspect: its sentences, reviews and origin, each seed's matches, and the words that the graph added."""
+    """For each aspect: its sentences, reviews and origin, each seed's matches, and the words that the graph added.
+
+    `languages` has the seeds of each further language, with their matches and, if carried over, their source.
+    """
     matches, words = list(aspect_tables.seed_matches(database)), list(unseeded_words(database, 2))
+    own_language = database.setting("aspects")["language"]
     query = """
         SELECT aspect, count(review_id) AS sentences, count(DISTINCT review_id) AS reviews,
                count(review_id) / $total AS share,
@@ -22,12 +28,26 @@ def coverage(database: Database) -> Rows:
     counts = database.rows(query, total=max(reviews.count_sentences(database), 1))
 
     def seeds(aspect: str, borrowed: bool) -> dict[str, int]:
-        return {row.seed: row.matches for row in matches if (row.aspect, row.borrowed) == (aspect, borrowed)}
+        kind = aspect, borrowed, own_language
+        return {row.seed: row.matches for row in matches if (row.aspect, row.borrowed, row.language) == kind}
+
+    def further(aspect: str) -> list[dict[str, Any]]:
+        return [
+            {"language": row.language, "seed": row.seed, "matches": row.matches, "source": row.source}
+            for row in sorted(matches, key=lambda row: row.language)
+            if row.aspect == aspect and row.language != own_language
+        ]
 
     return Rows(
-        [*counts.columns, "seeds", "borrowed", "learned"],
+        [*counts.columns, "seeds", "borrowed", "learned", "languages"],
         [
-            (*row, seeds(row.aspect, False), seeds(row.aspect, True), best_words(words, row.aspect, LEARNED_WEIGHT))
+            (
+                *row,
+                seeds(row.aspect, False),
+                seeds(row.aspect, True),
+                best_words(words, row.aspect, LEARNED_WEIGHT),
+                further(row.aspect),
+            )
             for row in counts
         ],
     )
@@ -44,13 +64,13 @@ def unseeded_words(database: Database, fewest_sentences: int) -> Rows:
     """Stems that are no seeds, the commonest first, each with its leading aspect and its weight on that."""
     return database.rows(
         """
-        SELECT term_id, word, sentences, aspect, coalesce(weight, 0) AS weight
+        SELECT term_id, word, sentences, aspect, coalesce(weight, 0) AS weight, language
         FROM _internal.stems
-        JOIN _internal.term_words USING (term_id)
+        JOIN _internal.term_words USING (term_id, language)
         JOIN (SELECT term_id, sum(matches)::BIGINT AS sentences FROM _internal.term_counts GROUP BY ALL) USING (term_id)
         LEFT JOIN _internal.leading_aspects USING (term_id)
-        WHERE sentences >= $fewest AND stem NOT IN (SELECT term FROM _internal.seeds)
-          AND '=' || word NOT IN (SELECT term FROM _internal.seeds)
-        ORDER BY sentences DESC, word""",
+        WHERE sentences >= $fewest AND (language, stem) NOT IN (SELECT (language, term) FROM _internal.seeds)
+          AND (language, '=' || word) NOT IN (SELECT (language, term) FROM _internal.seeds)
+        ORDER BY sentences DESC, word, language""",
         fewest=fewest_sentences,
     )

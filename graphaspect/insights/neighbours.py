@@ -23,6 +23,7 @@ def neighbourhood(database: Database, term: int, top: int) -> Rows:
 
     word, _, _, sentences = about[term]
     rows = [("weight", word, *weight, sentences, None, None) for weight in weights or [(None, None)]]
+    rows += [(*row, None, None, None) for row in _carried(database, term)]
     by_spelling: dict[str, Link] = {}  # a stem and an exact seed may be written alike
     for link in links:
         by_spelling.setdefault(about[link["other"]][0], link)
@@ -45,10 +46,25 @@ def _weights(database: Database, term_id: int) -> Rows:
     )
 
 
+def _carried(database: Database, term_id: int) -> Rows:
+    """What the encoder taught of the term: the seeds that it came from, and the valence of each of its spellings."""
+    query = """
+        WITH own AS (SELECT language, term FROM _internal.terms WHERE term_id = $term_id)
+        SELECT DISTINCT 'source' AS kind, ltrim(source, '=') AS word, aspect, NULL AS weight
+        FROM _internal.seeds JOIN own USING (language, term) WHERE source IS NOT NULL
+        UNION SELECT 'valence', phrase, NULL, round(valence, 2)
+        FROM _internal.valences JOIN (
+            SELECT language, word AS phrase FROM _internal.words JOIN own USING (language)
+            WHERE term IN (stem, '=' || word)
+        ) USING (language, phrase)
+        ORDER BY ALL"""
+    return database.rows(query, term_id=term_id)
+
+
 def _seeds_of(database: Database, aspect: str | None) -> list[int]:
     """The terms that are seeds of this aspect, or with None of any."""
     query = """
-        SELECT DISTINCT term_id FROM _internal.seeds JOIN _internal.terms USING (term)
+        SELECT DISTINCT term_id FROM _internal.seeds JOIN _internal.terms USING (language, term)
         WHERE aspect = coalesce($aspect, aspect)"""
     return [row.term_id for row in database.rows(query, aspect=aspect)]
 

@@ -30,7 +30,7 @@ def suggest(database: Database, current: Aspects) -> Suggestions:
     total = reviews.count_sentences(database)
     barred = opinion_words(current.language) | discovery_words(current.language).never
     common = unseeded_words(database, max(FEWEST_SENTENCES, total // ONE_SENTENCE_IN))
-    words = [row for row in common if row.word not in barred and len(row.word) > 2]
+    words = [row for row in common if row.language == current.language and row.word not in barred and len(row.word) > 2]
     further = {aspect: best_words(words, aspect, SEED_WEIGHT) for aspect in current.names}
     groups = _communities(database, [row for row in words if row.weight < SEED_WEIGHT][:MOST_UNCOVERED_WORDS], total)
     further |= {(f"other {group[0]}" if group[0] in further else group[0]): group for group in groups}

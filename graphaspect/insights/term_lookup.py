@@ -9,37 +9,45 @@ from graphaspect.store.database import Database
 LEAST_SIMILARITY, COMMON_WORD_BONUS = 0.85, 0.01
 
 
-def find_term(database: Database, wanted: str) -> int:
-    """The term_id of a seed as it is written, else of the stems of any spelling seen, else of the term itself."""
+def find_term(database: Database, wanted: str, language: str | None) -> int:
+    """The term_id of a seed as it is written, else of the stems of any spelling seen, else of the term itself.
+
+    Where several languages have it and none is named, the one is taken in which it is commonest.
+    """
     word = " ".join(wanted.lower().replace("’", "'").split()).lstrip("=")
-    stems = [
-        database.value("SELECT stem FROM _internal.words WHERE word = $part", part=part) or part
-        for part in re.split("[ -]+", word)
-    ]
     # A stop word's stem can be a term by way of another word, as "does" shares "doe".
-    is_stop = bool(database.value("SELECT is_stop FROM _internal.words WHERE word = $word", word=word))
-    found = database.value(
-        """
+    query = """
+        WITH spelled AS (SELECT DISTINCT language, word, stem, is_stop FROM _internal.words WHERE word IN $parts),
+        stemmed AS (
+            SELECT language, string_agg(coalesce(stem, word), ' ' ORDER BY place) AS term
+            FROM (SELECT DISTINCT language FROM spelled)
+            CROSS JOIN (SELECT unnest($parts) AS word, unnest(range(len($parts))) AS place)
+            LEFT JOIN spelled USING (language, word) GROUP BY language
+        )
         SELECT term_id FROM _internal.terms JOIN (
-            SELECT term, 1 AS choice FROM _internal.seeds WHERE lower(ltrim(seed, '=')) = $word
-            UNION ALL VALUES ($stems, 2), ($word, 3)
-        ) USING (term)
-        WHERE choice = 1 OR NOT $is_stop
-        ORDER BY choice, term""",
-        word=word,
-        is_stop=is_stop,
-        stems=" ".join(stems),
-    )
+            SELECT language, term, 1 AS choice FROM _internal.seeds WHERE lower(ltrim(seed, '=')) = $word
+            UNION ALL SELECT language, term, 2 FROM stemmed
+            UNION ALL SELECT language, term, 3 FROM _internal.terms WHERE term = $word
+        ) USING (language, term) LEFT JOIN _internal.term_sentences USING (term_id)
+        WHERE language = coalesce(lower($language), language)
+          AND (choice = 1 OR language NOT IN (SELECT language FROM spelled WHERE word = $word AND is_stop))
+        QUALIFY row_number() OVER (PARTITION BY language ORDER BY choice, term) = 1
+        ORDER BY sentences DESC NULLS LAST, language"""
+    found = database.value(query, word=word, parts=re.split("[ -]+", word), language=language)
     if found is not None:
         return int(found)
-    if is_stop:
+    if database.value("SELECT bool_or(is_stop) FROM _internal.words WHERE word = $word", word=word):
         raise GraphAspectError(f"'{word}' is a stop word, which the graph leaves out. Try a word that says more.")
     near = database.rows(
         """
-        SELECT word FROM words
+        SELECT word FROM (
+            SELECT word, stem, sum(count) AS count FROM words
+            WHERE language = coalesce(lower($language), language) GROUP BY ALL
+        )
         WHERE jaro_winkler_similarity(word, $word) >= $least AND stem IN (SELECT term FROM _internal.terms)
         ORDER BY jaro_winkler_similarity(word, $word) + $bonus * ln(count) DESC, word LIMIT 5""",
         word=word,
+        language=language,
         least=LEAST_SIMILARITY,
         bonus=COMMON_WORD_BONUS,
     )

@@ -91,7 +91,11 @@ def languages_read(database: Database, selection: Selection = ALL, table: Table 
 
 
 def count_sentences(database: Database) -> int:
-    return int(database.value("SELECT count(*) FROM _internal.sentences"))
+    """Of the reviews that are read."""
+    query = """
+        SELECT count(*) FROM _internal.sentences
+        ANTI JOIN (SELECT review_id FROM _internal.reviews WHERE NOT is_read) USING (review_id)"""
+    return int(database.value(query))
 
 
 def count_rated(database: Database) -> list[int]:

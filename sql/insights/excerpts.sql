@@ -10,26 +10,31 @@ WITH spans AS (
            CASE WHEN cue_start = opinion_start AND cue_stop = opinion_stop
                 THEN lower(regexp_extract(substr(document, cue_stop + 1, $phrase_reach), '^ \pL+')) END AS next_word
     FROM (
-        SELECT concat_ws(chr(10), title, text) AS document, unnest(parts, recursive := true)
+        SELECT concat_ws(chr(10), title, text) AS document, language, unnest(parts, recursive := true)
         FROM _internal.reviews AS reviews JOIN spans ON spans.row = reviews.rowid
     )
 ), stop_words AS (
-    SELECT DISTINCT word AS stop_word FROM _internal.words WHERE is_stop
+    SELECT DISTINCT language, word AS stop_word FROM _internal.words WHERE is_stop
 ), subjects AS (
     -- In "rude staff", "rude" is both the cue and the opinion. The seed after it is what it speaks of.
-    SELECT DISTINCT ' ' || subject || plural AS next_word, subject || plural AS subject
-    FROM (SELECT lower(ltrim(seed, '=')) AS subject FROM _internal.seeds EXCEPT SELECT entry FROM $lexicon),
-         (VALUES (''), ('s')) AS endings(plural)
+    SELECT DISTINCT language, ' ' || subject || plural AS next_word, subject || plural AS subject
+    FROM (
+        SELECT language, lower(ltrim(seed, '=')) AS subject FROM _internal.seeds
+        EXCEPT SELECT language, entry FROM $lexicon
+    ),
+    (VALUES (''), ('s')) AS endings(plural)
 ), telling AS (
     -- Stars also follow words that merely go with them, such as "told". Words tell a reader the opinion if they are
     -- an entry of the lexicon with its sign, or else end in an entry, which those before it may turn.
-    -- A stop word, such as "unfortunately", says nothing of its neighbour.
-    SELECT opinion, sign, abs(valence) AS strength
-    FROM (SELECT DISTINCT opinion, sign, translate(opinion, '-’', ' ''') AS spelled FROM cut WHERE opinion <> '')
-    LEFT JOIN $lexicon AS whole ON whole.entry = spelled
-    WHERE NOT $has_lexicon
-       OR coalesce(valence * sign > 0, split_part(spelled, ' ', -1) IN (SELECT entry FROM $lexicon))
-          AND spelled NOT IN (FROM stop_words)
+    -- A stop word, such as "unfortunately", says nothing of its neighbour. Only the English lexicon is whole enough
+    -- to rule words out.
+    SELECT language, opinion, sign, abs(valence) AS strength
+    FROM (SELECT DISTINCT language, opinion, sign, translate(opinion, '-’', ' ''') AS entry FROM cut WHERE opinion <> '')
+    LEFT JOIN $lexicon USING (language, entry)
+    WHERE coalesce(
+            valence * sign > 0,
+            language <> 'en' OR split_part(entry, ' ', -1) IN (SELECT entry FROM $lexicon WHERE language = 'en')
+        ) AND (language, entry) NOT IN (SELECT (language, stop_word) FROM stop_words)
 )
 SELECT side_id, row, review_id, position, sign, weight, stars, review_stars, length,
        coalesce(subject, own_cue) AS cue, opinion, strength,
@@ -41,5 +46,5 @@ SELECT side_id, row, review_id, position, sign, weight, stars, review_stars, len
        END AS is_phrase,
        hash(rtrim(cue, 's')) AS cue_key,
        hash(rtrim(cue, 's'), opinion) AS phrase_key  -- "rude staff" and "the staff were rude" are one phrase
-FROM cut LEFT JOIN subjects USING (next_word) LEFT JOIN telling USING (opinion, sign)
-LEFT JOIN stop_words ON stop_word = split_part(own_cue, ' ', -1)
+FROM cut LEFT JOIN subjects USING (language, next_word) LEFT JOIN telling USING (language, opinion, sign)
+LEFT JOIN stop_words ON stop_words.language = cut.language AND stop_word = split_part(own_cue, ' ', -1)

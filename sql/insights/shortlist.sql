@@ -8,7 +8,8 @@ WITH phrase_shares AS (
     SELECT side_id, cue_key, (count(*) - 1) / max(count(*)) OVER (PARTITION BY side_id) AS cue_share
     FROM $excerpts GROUP BY side_id, cue_key
 ), seed_words AS (
-    SELECT aspect, word AS cue FROM _internal.seeds JOIN _internal.words ON stem = term
+    SELECT aspect, word AS cue FROM _internal.seeds JOIN _internal.words
+        ON stem = term AND words.language = seeds.language
     UNION SELECT aspect, lower(ltrim(seed, '=')) FROM _internal.seeds
 ), seconded AS (
     SELECT side_id, review_id, count(DISTINCT cue_key) AS seconded FROM $excerpts GROUP BY ALL

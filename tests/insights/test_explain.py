@@ -43,7 +43,7 @@ def test_explaining_a_text_leaves_the_store_as_it_was(hotels):
     assert hotels.path.read_bytes() == before
 
 
-@pytest.mark.parametrize("text", ["!!!", "🙂", "zzzq", "部屋がきれい", "\udcff"])
+@pytest.mark.parametrize("text", ["!!!", "🙂", "zzzq", "\udcff"])
 def test_a_text_about_nothing_is_said_to_mention_nothing(hotels, cli, text):
     outcome = cli("explain", "--text", text)
     assert outcome.code == 0 and "Not mentioned: cleanliness, facilities" in outcome.out

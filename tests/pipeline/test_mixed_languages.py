@@ -1,0 +1,123 @@
+"""Several languages in one store, with no encoder: each is read with its own seeds, or counted as unread."""
+
+import random
+import tomllib
+
+import pytest
+from cafe_reviews import ASPECT_FILE, SEEDS, SENTENCES, TRUTH, cafe_reviews
+from store_support import PUBLIC, about
+
+import graphaspect
+
+MIXED = [*cafe_reviews("en", 60), *cafe_reviews("fr", 50), *cafe_reviews("es", 40)]
+ENGLISH_ONLY = {"aspects": SEEDS["en"], "borrow": False}
+
+
+def table(store, name, where="true"):
+    return sorted(store.sql(f"FROM {name} WHERE {where}").tuples, key=repr)
+
+
+def languages_in(store, name):
+    return {row.language for row in store.sql(f"SELECT DISTINCT language FROM {name} JOIN reviews USING (review_id)")}
+
+
+def test_each_language_is_read_with_the_seeds_that_the_file_gives_it(store):
+    assert not any("not read" in note for note in store.ingest(MIXED, aspects=ASPECT_FILE).notes)
+    assert about(store) == {sentence: [aspect] for sentence, aspect in TRUTH.items()}
+    (food, *_) = store.aspects_show()
+    assert {(row["language"], row["seed"]) for row in food.languages if row["matches"]} == {
+        (language, seed) for language in ("fr", "es") for seed in SEEDS[language]["food"]
+    }
+    assert tomllib.loads(store.aspects_suggest().toml)["languages"]["fr"]["value"] == ["prix"]
+
+
+def test_a_language_is_weighed_in_a_mixed_store_as_it_is_alone(store):
+    store.ingest(MIXED, aspects=ASPECT_FILE)
+    alone = graphaspect.open("alone.duckdb")
+    alone.ingest(cafe_reviews("fr", 50), aspects=ASPECT_FILE)
+    for name in ("words", "cooccurrence", "word_aspects"):
+        assert table(store, name, "language = 'fr'") == table(alone, name) != []
+
+
+def test_reviews_with_no_seeds_are_counted_and_never_guessed_at(store, cli):
+    (note,) = [note for note in store.ingest(MIXED, aspects=ENGLISH_ONLY).notes if "not read" in note]
+    assert "90 of 150" in note and "French 50, Spanish 40" in note and "graphaspect[multilingual]" in note
+    assert languages_in(store, "sentence_aspects") == languages_in(store, "sentence_themes") | {"en"} == {"en"}
+    assert languages_in(store, "sentences") == {"en", "fr", "es"}
+    assert store.info()["unread"] == 90
+    assert sum(row.reviews for row in store.rank()) == 150
+    assert {row.texts for row in store.themes()} <= {60}
+    for arguments in (["fr0"], ["--text", SENTENCES["fr"]["food"][0][0]]):
+        assert "not read" in cli("explain", *arguments).err
+
+
+def test_no_seed_or_opinion_word_matches_in_another_language(store):
+    aspects = {"aspects": {"comfort": ["pain", "ache"], "food": ["bread"]}, "languages": {"fr": {"food": ["pain"]}}}
+    english, french = "The chairs gave me a pain in my back.", "Nous avons pris du pain avec notre café ce matin."
+    store.ingest([{"text": english}, {"text": french}], aspects=aspects | {"borrow": False})
+    assert about(store) == {english: ["comfort"], french: ["food"]}
+    assert {row.aspect: row.opinion for row in store.sql("FROM sentence_aspects")}["food"] is None
+    weights = {code: store.graph_word("pain", language=code)[0].aspect for code in ("en", "fr")}
+    assert weights == {"en": "comfort", "fr": "food"}
+
+
+@pytest.mark.parametrize("option", [None, "fr"])
+def test_seeds_that_name_no_language_are_taken_for_what_they_are(store, option):
+    store.ingest(cafe_reviews("fr", 30), aspects=SEEDS["fr"], language=option)
+    assert all(aspects == [TRUTH[sentence]] for sentence, aspects in about(store).items())
+    english = graphaspect.open("english.duckdb")
+    assert "30 of 30" in english.ingest(cafe_reviews("fr", 30), aspects=SEEDS["en"], language=option).notes[-1]
+    assert not english.sql("FROM sentence_aspects")
+
+
+def test_seeds_given_later_read_what_was_unread(store):
+    store.ingest(MIXED, aspects=ENGLISH_ONLY)
+    store.aspects_set(ASPECT_FILE)
+    assert store.info()["unread"] == 0 and languages_in(store, "sentence_aspects") == {"en", "fr", "es"}
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_batches_and_removals_keep_every_count_and_a_refit_equals_one_ingest(store, seed):
+    aspects = ASPECT_FILE | {"languages": {"fr": SEEDS["fr"]}}
+    rows = random.Random(seed).sample(MIXED, len(MIXED))
+    store.ingest(rows[:130], aspects=aspects, threads=1)
+    assert not store.ingest(rows[130:]).refitted
+    for row in rows[:4]:
+        store.remove(review=row["id"])
+    whole = graphaspect.open("whole.duckdb")
+    whole.ingest(rows[:3:-1], aspects=aspects)
+    for name in ("words", "cooccurrence", "sentences"):
+        assert table(store, name) == table(whole, name)
+    store.refit()
+    for name in PUBLIC:
+        assert table(store, name) == table(whole, name), name
+
+
+def test_labels_are_asked_for_and_teach_in_each_language(store):
+    music = {"en": "The music was playing all evening.", "fr": "La musique jouait pendant toute la soirée."}
+    store.ingest([*MIXED, *({"id": code, "text": text} for code, text in music.items())], aspects=ASPECT_FILE)
+    asked = store.label_next(9)
+    languages = dict(store.sql("SELECT review_id, language FROM reviews").tuples)
+    assert len(asked) == 9 and {languages[row.review_id] for row in asked} == {"en", "fr", "es"}
+    store.label([*asked.dicts(), *({"text": text, "aspect": "service", "opinion": "praise"} for text in music.values())])
+    assert [about(store)[text] for text in music.values()] == [["service"], ["service"]]
+
+
+def test_topics_and_rankers_span_the_languages_that_are_read(store):
+    store.ingest(MIXED, aspects=ASPECT_FILE | {"languages": {"fr": SEEDS["fr"]}})
+    store.topics_fit(seeded=True, sweeps=10)
+    store.ranker_train(ngrams=True)
+    assert languages_in(store, "sentence_topics") == languages_in(store, "predictions") == {"en", "fr"}
+    errors = store.sql("""
+        SELECT language, avg(abs(predictions.stars - aspect_ratings.stars)) AS error
+        FROM predictions JOIN aspect_ratings USING (review_id, aspect) JOIN reviews USING (review_id) GROUP BY 1""")
+    assert max(row.error for row in errors) < 0.5
+
+
+@pytest.mark.parametrize(
+    ("languages", "cause"),
+    [({"fr": {"decor": ["salle"]}}, r"\[languages.fr\] has 'decor'"), (["fr"], "heading"), ({"qq": {}}, "qq")],
+)
+def test_a_wrong_table_of_languages_names_its_cause(store, languages, cause):
+    with pytest.raises(graphaspect.GraphAspectError, match=cause):
+        store.ingest(MIXED, aspects=ASPECT_FILE | {"languages": languages})
