@@ -37,7 +37,7 @@ _LATEST = """
     ) JOIN (SELECT review_id, stars FROM _internal.reviews) USING (review_id)"""
 _EXTENT = """
     SELECT count(DISTINCT item_id) FILTER (step IS NOT NULL), max(day),
-           (SELECT count(*) FROM $reviews WHERE date IS NULL AND size > 0)
+           (SELECT count(*) FROM $reviews WHERE date IS NULL AND is_read)
     FROM $history"""
 
 

@@ -13,7 +13,7 @@ from graphaspect.store.selection import Table
 MOST_REVIEWS_QUOTED = 5000  # of one item, the latest, which bounds the wait; set by judgement
 
 _LATEST_REVIEWS = """
-    SELECT row, review_id, item_id, date::DATE AS date, stars AS review_stars FROM $reviews WHERE size > 0
+    SELECT row, review_id, item_id, date::DATE AS date, stars AS review_stars FROM $reviews WHERE is_read
     QUALIFY row_number() OVER (PARTITION BY item_id ORDER BY date DESC NULLS LAST, review_id) <= $most"""
 
 

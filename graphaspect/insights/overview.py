@@ -10,7 +10,8 @@ from graphaspect.store.database import Database
 def describe(database: Database) -> dict[str, Any]:
     settings = database.settings()
     (counts,) = database.rows("""
-        SELECT count(*) AS reviews, count(*) FILTER (size > 0) AS with_text, count(stars) AS with_stars,
+        SELECT count(*) AS reviews, count(*) FILTER (size > 0) AS with_text,
+               count(*) FILTER (size > 0 AND NOT is_read) AS unread, count(stars) AS with_stars,
                count(rated_aspects) AS with_aspect_ratings, (SELECT count(*) FROM _internal.items) AS items,
                (SELECT count(*) FROM _internal.sentences) AS sentences, (SELECT count(*) FROM _internal.stems) AS stems,
                min(date)::DATE AS first_date, max(date)::DATE AS last_date,

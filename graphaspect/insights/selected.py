@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from graphaspect.store.database import Database
 from graphaspect.store.selection import Selection, Table
 
-_REVIEWS = "SELECT rowid AS row, review_id, item_id, date, stars, size FROM _internal.reviews WHERE $selection"
+_REVIEWS = "SELECT rowid AS row, review_id, item_id, date, stars, is_read FROM _internal.reviews WHERE $selection"
 _GROUPED_REVIEWS = "FROM _internal.selected($selection.arguments)"
 # Finding the rows' places first lets DuckDB skip most of the other columns.
 _MENTIONS = """
@@ -19,7 +19,7 @@ _TOTALS = "FROM _internal.review_totals SEMI JOIN $reviews USING (review_id)"
 @dataclass(frozen=True)
 class Selected:
     selection: Selection
-    reviews: Table  # row (its rowid in the store), review_id, item_id, date, stars, size
+    reviews: Table  # row (its rowid in the store), review_id, item_id, date, stars, is_read
     mentions: Table  # rows of `_internal.mentions`
     totals: Table  # rows of `_internal.review_totals`
 

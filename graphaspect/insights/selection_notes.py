@@ -1,4 +1,4 @@
-"""What to tell people of their selection: why it is empty, or what its group leaves out."""
+"""What to tell people of their selection: why it is empty, or what its group or its languages leave out."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,15 +8,19 @@ from graphaspect.store import reviews
 from graphaspect.store.database import Database
 from graphaspect.store.selection import ALL, Selection
 
+UNREAD_SHARE_TOLD = 0.05  # by judgement: fewer change no figure much, and the ingest has told of them
+
 
 def selection_notes(database: Database, selection: Selection) -> list[str]:
-    if selection == ALL:
-        return []
-    query = "SELECT count(*), count(DISTINCT item_id) FROM _internal.reviews WHERE $selection"
-    ((selected, items),), key = database.rows(query, selection=selection), selection.group
+    query = """
+        SELECT count(*), count(DISTINCT item_id), count(*) FILTER (size > 0 AND NOT is_read)
+        FROM _internal.reviews WHERE $selection"""
+    ((selected, items, unread),), key = database.rows(query, selection=selection), selection.group
     if not selected:
-        return [why_empty(database, selection)]
+        return [] if selection == ALL else [why_empty(database, selection)]
     notes = []
+    if unread >= UNREAD_SHARE_TOLD * selected:
+        notes.append(f"{unread:,} of {selected:,} reviews are in a language that wasn't read. Only their stars count.")
     if key and (without := reviews.count(database, replace(selection, group=None)) - selected):
         have, are = ("review has", "is") if without == 1 else ("reviews have", "are")
         notes.append(f"{without:,} {have} no {key}, and {are} left out. --where {key}= selects those with none.")

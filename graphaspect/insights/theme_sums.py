@@ -20,10 +20,10 @@ _COSTS = """
     SELECT part, theme_id, lost, cost, cost_low, cost_high
     FROM _internal.stars_lost($selection.arguments, pooled := $pooled)"""
 _TEXTS = """
-    SELECT part, count(*) FROM _internal.parts($selection.arguments, pooled := $pooled) WHERE size > 0 GROUP BY part"""
+    SELECT part, count(*) FROM _internal.parts($selection.arguments, pooled := $pooled) WHERE is_read GROUP BY part"""
 _RAISING = """
     SELECT row, review_id, CASE WHEN $apart THEN item_id ELSE '' END AS part, date::DATE AS day, stars
-    FROM $reviews WHERE size > 0"""
+    FROM $reviews WHERE is_read"""
 _RAISED = """
     SELECT review_id, position, theme_id, aspect_id, opinion, start, stop
     FROM _internal.theme_sentences JOIN _internal.themes USING (theme_id) SEMI JOIN $texts USING (review_id)

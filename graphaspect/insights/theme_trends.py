@@ -10,7 +10,7 @@ from graphaspect.store.database import Database
 from graphaspect.store.selection import Selection, Table
 
 _PARTS = """
-    SELECT row, review_id, part AS item_id, date, stars, size
+    SELECT row, review_id, part AS item_id, date, stars, is_read
     FROM _internal.parts($selection.arguments, pooled := $pooled)"""
 _THEMES = "SELECT theme_id FROM _internal.themes WHERE $opinion IS NULL OR opinion = $opinion"
 _SHARES = """

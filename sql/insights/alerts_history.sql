@@ -3,7 +3,7 @@
 WITH kept AS MATERIALIZED (
     SELECT *, (row_number() OVER backward - 1)::INTEGER AS place, count(*) OVER backward AS since_day,
            first(day) OVER backward - day AS age
-    FROM (SELECT row, review_id, item_id, date::DATE AS day FROM $reviews WHERE date IS NOT NULL AND size > 0)
+    FROM (SELECT row, review_id, item_id, date::DATE AS day FROM $reviews WHERE date IS NOT NULL AND is_read)
     WINDOW backward AS (PARTITION BY item_id ORDER BY day DESC)
     QUALIFY age < $history_days OR rank() OVER backward <= $history_reviews
 )

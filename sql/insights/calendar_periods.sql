@@ -1,7 +1,7 @@
 -- Each dated review's period: the shortest unit of which its item has 2 to `most_periods`, with `reviews_a_period`
 -- on average. With too few reviews for that, the longest unit of which it has 2.
 WITH dated AS MATERIALIZED (
-    SELECT review_id, item_id, date, stars, size > 0 AS has_text FROM $reviews WHERE date IS NOT NULL
+    SELECT review_id, item_id, date, stars, is_read AS has_text FROM $reviews WHERE date IS NOT NULL
 ), options AS (
     SELECT item_id, unit, days, reviews, date_diff(unit, date_trunc(unit, earliest), date_trunc(unit, latest)) + 1 AS periods
     FROM (SELECT item_id, count(*) AS reviews, min(date) AS earliest, max(date) AS latest FROM dated GROUP BY item_id),

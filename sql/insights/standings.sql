@@ -5,7 +5,7 @@ WITH counted AS (
            min(date)::DATE AS first_date, max(date)::DATE AS last_date
     FROM $reviews GROUP BY item_id
 ), written AS (
-    SELECT item_id, count(*) FILTER (size > 0) AS texts FROM _internal.selected($rivals.arguments) GROUP BY item_id
+    SELECT item_id, count(*) FILTER (is_read) AS texts FROM _internal.selected($rivals.arguments) GROUP BY item_id
 ), placed AS (
     SELECT *, rank() OVER (field ORDER BY stars DESC) AS place, count(*) OVER field AS items,
            round((sum(stars) OVER field - stars) / nullif(items - 1, 0), 6) AS others,

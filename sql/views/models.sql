@@ -55,7 +55,7 @@ CREATE OR REPLACE VIEW _internal.whole_ratings AS
 SELECT review_id, aspect_id, round(given)::INTEGER AS stars, whole::INTEGER AS estimated,
        round(reviews.stars)::INTEGER AS overall, _internal.held_out(review_id) AS held_out
 FROM _internal.estimates JOIN _internal.reviews AS reviews USING (review_id)
-WHERE given IS NOT NULL AND size > 0;
+WHERE given IS NOT NULL AND is_read;
 
 CREATE OR REPLACE VIEW ranking_errors AS
 WITH tested AS (FROM _internal.whole_ratings WHERE held_out),

@@ -50,7 +50,7 @@ COMMENT ON VIEW segments IS
 'Each value of each key of reviews.extra, and how many reviews have it. Spellings that differ in letter case are one.';
 
 CREATE OR REPLACE MACRO _internal.filtered(item, since, until, star_range, segment) AS TABLE
-SELECT rowid AS row, review_id, item_id, date, stars, size, extra_names, extra_values FROM _internal.reviews
+SELECT rowid AS row, review_id, item_id, date, stars, is_read, extra_names, extra_values FROM _internal.reviews
 WHERE (item IS NULL OR list_contains(_internal.listed(item), item_id))
   AND (since IS NULL OR date >= _internal.first_moment(since))
   AND (until IS NULL OR date <= _internal.last_moment(until))
@@ -74,7 +74,7 @@ CREATE OR REPLACE MACRO _internal.keys_are_known(wanted_segment, wanted_group) A
 CREATE OR REPLACE MACRO _internal.selected(
     item := NULL, since := NULL, until := NULL, star_range := NULL, segment := NULL, group_by := NULL
 ) AS TABLE
-SELECT row, review_id, coalesce(value, item_id) AS item_id, date, stars, size
+SELECT row, review_id, coalesce(value, item_id) AS item_id, date, stars, is_read
 FROM _internal.filtered(item, since, until, star_range, segment)
 LEFT JOIN (SELECT value FROM segments WHERE lower(key) = lower(group_by::VARCHAR))
 ON lower(value) = lower(_internal.segment_value(extra_names, extra_values, group_by))

@@ -28,7 +28,7 @@ CREATE OR REPLACE MACRO _internal.parts(
     item := NULL, since := NULL, until := NULL, star_range := NULL, segment := NULL, group_by := NULL,
     pooled := false, arrived_after := NULL
 ) AS TABLE
-SELECT row, review_id, CASE WHEN pooled THEN '' ELSE item_id END AS part, date, stars, size
+SELECT row, review_id, CASE WHEN pooled THEN '' ELSE item_id END AS part, date, stars, is_read
 FROM _internal.selected(
     item := item, since := since, until := until, star_range := star_range, segment := segment, group_by := group_by
 ) ANTI JOIN (SELECT review_id FROM _internal.reviews WHERE arrival <= arrived_after) USING (review_id);
@@ -51,7 +51,7 @@ FROM (
     SELECT part, count(*) AS texts FROM _internal.parts(
         item := item, since := since, until := until, star_range := star_range, segment := segment,
         group_by := group_by, pooled := pooled, arrived_after := arrived_after
-    ) WHERE size > 0 GROUP BY part
+    ) WHERE is_read GROUP BY part
 ) USING (part);
 
 CREATE OR REPLACE MACRO selected_themes(
@@ -155,7 +155,7 @@ SELECT review_id, part, date_trunc(unit, date)::DATE AS period
 FROM _internal.parts(
     item := item, since := since, until := until, star_range := star_range, segment := segment, group_by := group_by,
     pooled := pooled
-) WHERE size > 0 AND date IS NOT NULL;
+) WHERE is_read AND date IS NOT NULL;
 
 -- A period in which nobody raises a theme has its row too, or a chart would draw a line across it.
 CREATE OR REPLACE MACRO theme_trends(

@@ -46,6 +46,7 @@ def test_reviews_with_no_seeds_are_counted_and_never_guessed_at(store, cli):
     assert languages_in(store, "sentences") == {"en", "fr", "es"}
     assert store.info()["unread"] == 90
     assert sum(row.reviews for row in store.rank()) == 150
+    assert "90 of 150" in cli("themes").err
     assert {row.texts for row in store.themes()} <= {60}
     for arguments in (["fr0"], ["--text", SENTENCES["fr"]["food"][0][0]]):
         assert "not read" in cli("explain", *arguments).err
@@ -82,8 +83,8 @@ def test_batches_and_removals_keep_every_count_and_a_refit_equals_one_ingest(sto
     rows = random.Random(seed).sample(MIXED, len(MIXED))
     store.ingest(rows[:130], aspects=aspects, threads=1)
     assert not store.ingest(rows[130:]).refitted
-    for row in rows[:4]:
-        store.remove(review=row["id"])
+    ids = dict(store.sql("SELECT source_id, review_id FROM reviews").tuples)
+    store.remove(review=[ids[row["id"]] for row in rows[:4]])
     whole = graphaspect.open("whole.duckdb")
     whole.ingest(rows[:3:-1], aspects=aspects)
     for name in ("words", "cooccurrence", "sentences"):
@@ -99,7 +100,9 @@ def test_labels_are_asked_for_and_teach_in_each_language(store):
     asked = store.label_next(9)
     languages = dict(store.sql("SELECT review_id, language FROM reviews").tuples)
     assert len(asked) == 9 and {languages[row.review_id] for row in asked} == {"en", "fr", "es"}
-    store.label([*asked.dicts(), *({"text": text, "aspect": "service", "opinion": "praise"} for text in music.values())])
+    store.label(
+        [*asked.dicts(), *({"text": text, "aspect": "service", "opinion": "praise"} for text in music.values())]
+    )
     assert [about(store)[text] for text in music.values()] == [["service"], ["service"]]
 
 
@@ -107,10 +110,11 @@ def test_topics_and_rankers_span_the_languages_that_are_read(store):
     store.ingest(MIXED, aspects=ASPECT_FILE | {"languages": {"fr": SEEDS["fr"]}})
     store.topics_fit(seeded=True, sweeps=10)
     store.ranker_train(ngrams=True)
-    assert languages_in(store, "sentence_topics") == languages_in(store, "predictions") == {"en", "fr"}
+    assert languages_in(store, "sentence_topics") == languages_in(store, "predicted_ratings") == {"en", "fr"}
     errors = store.sql("""
-        SELECT language, avg(abs(predictions.stars - aspect_ratings.stars)) AS error
-        FROM predictions JOIN aspect_ratings USING (review_id, aspect) JOIN reviews USING (review_id) GROUP BY 1""")
+        SELECT language, avg(abs(predicted.stars - given.stars)) AS error
+        FROM predicted_ratings AS predicted JOIN aspect_ratings AS given USING (review_id, aspect)
+        JOIN reviews USING (review_id) GROUP BY 1""")
     assert max(row.error for row in errors) < 0.5
 
 
