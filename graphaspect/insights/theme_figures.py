@@ -1,6 +1,6 @@
 """Each theme's reach, cost and trend in some reviews, and how its share differs from that in the others."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from math import fsum
 from typing import NamedTuple, TypeVar
@@ -51,9 +51,6 @@ def theme_figures(
     lacks beyond chance, and bounds false marks for all the parts together.
     """
     themes = {row.theme_id: row for row in database.rows("SELECT theme_id, name, aspect, opinion FROM main.themes")}
-    own = Counter[int]()
-    for (_, theme_id), reach in tally.reach.items():
-        own[theme_id] += reach.reviews
     theme_weights: dict[int, float] = {}
     for opinion in OPINIONS:
         # A theme that these reviews lack could have been marked too, so it counts as a test.
@@ -61,7 +58,7 @@ def theme_figures(
         theme_weights |= _weights({one: field[one].reviews if one in field else 0 for one in tested})
     part_weights = _weights(tally.texts)
     found = {}
-    for theme_id in _by_importance(tally, own, themes):
+    for theme_id in _by_importance(tally, themes):
         theme = themes[theme_id]
         is_complaint = theme.opinion == "complaint"
         for part, texts in tally.texts.items():
@@ -83,11 +80,12 @@ def _weights(sizes: Mapping[Tested, int]) -> dict[Tested, float]:
     return {tested: (1 / len(sizes) + size / total) / 2 for tested, size in sizes.items()}
 
 
-def _by_importance(tally: Tally, reviews: Mapping[int, int], themes: Mapping[int, Row]) -> list[int]:
+def _by_importance(tally: Tally, themes: Mapping[int, Row]) -> list[int]:
     lost = defaultdict[int, list[float]](list)
     for (_, theme_id), cost in tally.costs.items():
         lost[theme_id].append(cost.lost)
-    return sorted(reviews, key=lambda one: (-fsum(lost[one]), -reviews[one], themes[one].name, one))
+    reach = tally.together()
+    return sorted(reach, key=lambda one: (-fsum(lost[one]), -reach[one].reviews, themes[one].name, one))
 
 
 def _trend(shift: Split | None) -> tuple[str | None, float | None, float | None]:

@@ -8,7 +8,7 @@ from graphaspect.insights.selection_notes import selection_notes
 from graphaspect.insights.theme_figures import Figures, theme_figures
 from graphaspect.insights.theme_lookup import COMPLAINT, PRAISE, has_themes, why_no_themes
 from graphaspect.insights.theme_quotes import Quote, theme_quotes
-from graphaspect.insights.theme_sums import Reach, reach_in, tally
+from graphaspect.insights.theme_sums import Reach, Tally, reach_in, tally
 from graphaspect.insights.theme_trends import theme_shifts
 from graphaspect.rows import FirstRows
 from graphaspect.store.database import Database
@@ -25,7 +25,7 @@ def theme_list(
     grouped, opinion = selection.group is not None, PRAISE if praise else COMPLAINT
     with alongside(database, partial(theme_shifts, selection=selection, pooled=not grouped, opinion=opinion)) as shifts:
         sums = tally(database, selection, pooled=not grouped, opinion=opinion)
-        field = _field(database, selection, opinion)
+        field = _field(database, selection, sums, opinion)
     figures = theme_figures(database, sums, shifts.result(), field, with_absent=grouped)
     ids = [*dict.fromkeys(one.theme_id for one in figures.values() if aspect in (None, one.aspect))]
     places = {theme_id: place for place, theme_id in enumerate(ids[:top])}
@@ -44,15 +44,18 @@ def theme_list(
 def item_themes(database: Database, selection: Selection) -> list[dict[str, Any]]:
     """Every theme of each selected item, with its item_id and figures: the costliest first, then the commonest."""
     shifts = theme_shifts(database, selection, pooled=False, each_part=True)
-    figures = theme_figures(database, tally(database, selection, pooled=False), shifts, _field(database, selection))
+    sums = tally(database, selection, pooled=False)
+    figures = theme_figures(database, sums, shifts, _field(database, selection, sums))
     ordered = sorted(figures.items(), key=lambda entry: (-(entry[1].cost or 0), -entry[1].reviews))
     return [{"item_id": item_id, **own._asdict()} for (item_id, _), own in ordered]
 
 
-def _field(database: Database, selection: Selection, opinion: int | None = None) -> dict[int, Reach]:
+def _field(database: Database, selection: Selection, sums: Tally, opinion: int | None = None) -> dict[int, Reach]:
     """Each theme's reach among a part and its rivals: a group's other values, or else the other items."""
     if selection.group is None and selection.items is None:
         return {}
+    if selection.subjects is None:
+        return sums.together()
     reach = reach_in(database, selection.of_subjects(None), pooled=True, opinion=opinion)
     return {theme_id: own for (_, theme_id), own in reach.items()}
 

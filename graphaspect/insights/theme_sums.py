@@ -1,5 +1,6 @@
 """How many reviews raise each theme, and the stars that they lose to it, from the store's macros."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -31,7 +32,7 @@ _RAISED = """
 _LOSSES = """
     SELECT review_id, theme_id, nullif(lost, 0) AS lost
     FROM (SELECT DISTINCT review_id, theme_id FROM $raised) LEFT JOIN (
-        FROM _internal.theme_losses(NULL, NULL, NULL, NULL, NULL, NULL) SEMI JOIN $withheld USING (review_id)
+        FROM _internal.theme_losses SEMI JOIN $withheld USING (review_id)
     ) USING (review_id, theme_id)"""
 _COMMONEST = """
     SELECT item_id, aspect, opinion, name, reviews FROM selected_themes($selection.arguments)
@@ -65,6 +66,13 @@ class Tally(NamedTuple):
     reach: dict[Key, Reach]
     costs: dict[Key, Cost]  # of the complaints that cost anything
     texts: dict[str, int]  # each part's reviews with text
+
+    def together(self) -> dict[int, Reach]:
+        """Each theme's reach in all the parts, without its mean stars."""
+        raising, texts = Counter[int](), sum(self.texts.values())
+        for (_, theme_id), reach in self.reach.items():
+            raising[theme_id] += reach.reviews
+        return {theme_id: Reach(count, texts, count / texts, None) for theme_id, count in raising.items()}
 
 
 def tally(database: Database, selection: Selection, *, pooled: bool, opinion: int | None = None) -> Tally:

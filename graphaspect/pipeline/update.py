@@ -78,6 +78,7 @@ def refit(job: Job) -> None:
     if total:
         database.save_arrays("estimator", vars(estimate_reviews(job, scorer, ALL)))
     theme_tables.set_aspects(database)
+    theme_tables.share_losses(database, ALL)
     star_tables.total_items(database)
     database.save_settings(
         analysed=reviews.latest_arrival(database),
@@ -100,6 +101,7 @@ def _take_in(job: Job, analyser: Analyser, new: Selection) -> None:
     estimate_reviews(job, scorer.with_themes(themes), new, Estimator(**database.arrays("estimator")))
     if added:
         theme_tables.set_aspects(database, min(added))
+    theme_tables.share_losses(database, new, added)
     star_tables.total_items(database, new)
     model_upkeep.extend(job, new)
 

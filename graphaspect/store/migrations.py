@@ -11,6 +11,7 @@ from graphaspect.errors import GraphAspectError
 from graphaspect.runtime import constants
 from graphaspect.store.database import Database
 from graphaspect.store.faults import first_line
+from graphaspect.store.selection import ALL
 
 # They hold no data, so they are simply made anew after any migration. Their `$NAMES` are `runtime.constants`.
 VIEWS = ("reviews", "selection", "ranking", "themes", "models")
@@ -57,6 +58,7 @@ def migrate(database: Database, found: int) -> None:
             database.run(step)
         for name in VIEWS:
             database.run(Template(sql.load(f"views/{name}")).substitute(vars(constants)))
+        database.run(sql.load("store/themes/losses"), selection=ALL)
     except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError) as error:
         raise GraphAspectError(
             f"The store could not be brought to format {len(steps)}, and was left in format {found}: "

@@ -1,6 +1,6 @@
 """The store's themes and their sentences, and the samples that they are learned from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -59,7 +59,8 @@ def holding(database: Database, selection: Selection, cues: Columns, stems: Colu
 
 
 def clear(database: Database) -> None:
-    database.run("DELETE FROM _internal.themes; DELETE FROM _internal.theme_sentences")
+    for table in ("themes", "theme_sentences", "theme_losses"):
+        database.run(f"DELETE FROM _internal.{table}")
     database.save_settings(themes_fitted_until=latest_arrival(database))
 
 
@@ -83,8 +84,21 @@ def set_aspects(database: Database, first_id: int = 0) -> None:
     database.run(sql.load("store/themes/aspects"), first_id=first_id)
 
 
+def share_losses(database: Database, selection: Selection, added_themes: Sequence[int] = ()) -> None:
+    """Share the withheld stars among themes, in these reviews and in all that raise the added themes."""
+    query = """
+        SELECT review_id FROM _internal.reviews WHERE $selection
+        UNION ALL SELECT review_id FROM _internal.theme_sentences WHERE list_contains($added::INTEGER[], theme_id)"""
+    if not added_themes:
+        database.run(sql.load("store/themes/losses"), selection=selection)
+        return
+    with database.staged(query, selection=selection, added=list(added_themes)) as changed:
+        share_losses(database, Selection(among=changed))
+
+
 def forget(database: Database, retired: Table) -> bool:
     """Drop the retired reviews' sentences. True if a name that they had is now in none of its theme's sentences."""
     with database.staged(sql.load("store/themes/named_in"), retired=retired) as named:
-        database.run("DELETE FROM _internal.theme_sentences WHERE $retired", retired=Selection(among=retired))
+        for table in ("theme_sentences", "theme_losses"):
+            database.run(f"DELETE FROM _internal.{table} WHERE $retired", retired=Selection(among=retired))
         return bool(database.value(sql.load("store/themes/lost_names"), named=named))

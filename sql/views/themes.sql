@@ -6,15 +6,13 @@ CREATE OR REPLACE MACRO _internal.poor_rating() AS 2.4;
 -- The stars below 3 that a complaint counts for, however politely it is put.
 CREATE OR REPLACE MACRO _internal.least_severity() AS 0.5;
 
--- What shares in the stars that a review withholds. `severity` is how far below 3 stars each puts its aspect.
-CREATE OR REPLACE VIEW _internal.complaints AS
-SELECT review_id, aspect_id, position, start, stop, weight * greatest(3 - stars, _internal.least_severity()) AS severity
-FROM _internal.mentions WHERE opinion = -1;
-CREATE OR REPLACE VIEW _internal.poor_ratings AS
-SELECT review_id, aspect_id, 3 - given AS severity FROM _internal.estimates WHERE given <= _internal.poor_rating();
+-- What shares in the stars that a review withholds: its complaints, and with no place, its poor ratings. `severity` is
+-- how far below 3 stars each puts its aspect.
 CREATE OR REPLACE VIEW _internal.faults AS
-SELECT review_id, aspect_id, severity FROM _internal.complaints
-UNION ALL SELECT review_id, aspect_id, severity FROM _internal.poor_ratings;
+SELECT review_id, aspect_id, position, start, stop, weight * greatest(3 - stars, _internal.least_severity()) AS severity
+FROM _internal.mentions WHERE opinion = -1
+UNION ALL
+SELECT review_id, aspect_id, NULL, NULL, NULL, 3 - given FROM _internal.estimates WHERE given <= _internal.poor_rating();
 
 -- The stars that each review withholds: 5 less its own, or less its estimate. No row where nothing is known of it.
 CREATE OR REPLACE VIEW _internal.withheld AS
@@ -66,52 +64,6 @@ WHERE _internal.keys_are_known(segment, group_by);
 COMMENT ON MACRO TABLE selected_themes IS
 'Each item''s themes in a selection, as for selected_reviews: the reviews that raise each, their share of the texts, which are the reviews with text, and their mean stars. With pooled := true, all items count as one.';
 
--- The complaints, each with its part of a poor rating of its aspect.
-CREATE OR REPLACE MACRO _internal.rated_complaints(item, since, until, star_range, segment, arrived_after) AS TABLE
-SELECT review_id, aspect_id, position, start, stop, severity * (1 + coalesce(rated / worded, 0)) AS severity
-FROM _internal.complaints LEFT JOIN (
-    SELECT review_id, aspect_id, any_value(rating.severity) AS rated, sum(complaint.severity) AS worded
-    FROM _internal.complaints AS complaint JOIN (
-        FROM _internal.poor_ratings SEMI JOIN _internal.parts(
-            item := item, since := since, until := until, star_range := star_range, segment := segment,
-            arrived_after := arrived_after
-        ) USING (review_id)
-    ) AS rating USING (review_id, aspect_id) GROUP BY review_id, aspect_id
-) USING (review_id, aspect_id);
-
--- The severity that each complaint theme of a review claims, or NULL if it words none of the review's complaints. A theme
--- words a complaint of its sentence that has its aspect or its place, and shares it equally with others that do.
-CREATE OR REPLACE MACRO _internal.theme_claims(item, since, until, star_range, segment, arrived_after) AS TABLE
-SELECT review_id, theme_id, sum(claim) AS claim
-FROM (
-    SELECT themed.review_id, theme_id,
-           severity / count(*) OVER (PARTITION BY themed.review_id, themed.position, complaint.aspect_id) AS claim
-    FROM (
-        SELECT review_id, position, theme_id, aspect_id, start, stop
-        FROM _internal.theme_sentences JOIN _internal.themes USING (theme_id) SEMI JOIN _internal.parts(
-            item := item, since := since, until := until, star_range := star_range, segment := segment,
-            arrived_after := arrived_after
-        ) USING (review_id)
-        WHERE opinion = -1
-    ) AS themed LEFT JOIN _internal.rated_complaints(item, since, until, star_range, segment, arrived_after) AS complaint
-    ON themed.review_id = complaint.review_id AND themed.position = complaint.position
-       AND (complaint.aspect_id = themed.aspect_id OR complaint.start < themed.stop AND themed.start < complaint.stop)
-) GROUP BY review_id, theme_id;
-
--- The stars that each review loses to each of its complaint themes. A theme that words no complaint is a mild one itself.
-CREATE OR REPLACE MACRO _internal.theme_losses(item, since, until, star_range, segment, arrived_after) AS TABLE
-SELECT review_id, theme_id, withheld * coalesce(claim, _internal.least_severity()) / (
-    coalesce(severities, 0) + _internal.least_severity() * sum((claim IS NULL)::INTEGER) OVER (PARTITION BY review_id)
-) AS lost
-FROM _internal.theme_claims(item, since, until, star_range, segment, arrived_after)
-LEFT JOIN _internal.withheld USING (review_id)
-LEFT JOIN (
-    SELECT review_id, sum(severity) AS severities FROM _internal.faults SEMI JOIN _internal.parts(
-        item := item, since := since, until := until, star_range := star_range, segment := segment,
-        arrived_after := arrived_after
-    ) USING (review_id) GROUP BY review_id
-) USING (review_id);
-
 -- The mean of the reviews' lost stars. Most lose none, so its 90% interval is taken on the log scale. One more review,
 -- which loses as much as the usual one, keeps a few that agree from seeming sure. Rounding hides the order of sums.
 CREATE OR REPLACE MACRO _internal.stars_lost(
@@ -125,7 +77,7 @@ FROM (
            exp(_internal.z_90() * sqrt(greatest(squares - lost * lost / rated, 0) + pow(lost / raising, 2)) / lost) AS factor
     FROM (
         SELECT part, theme_id, count(*) AS raising, round(sum(lost), 8) AS lost, round(sum(lost * lost), 8) AS squares
-        FROM _internal.theme_losses(item, since, until, star_range, segment, arrived_after) JOIN _internal.parts(
+        FROM _internal.theme_losses JOIN _internal.parts(
             item := item, since := since, until := until, star_range := star_range, segment := segment,
             group_by := group_by, pooled := pooled, arrived_after := arrived_after
         ) USING (review_id) GROUP BY part, theme_id

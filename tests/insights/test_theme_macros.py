@@ -11,7 +11,12 @@ from pathlib import Path
 
 import duckdb
 import pytest
+from camp_reviews import camp_review, idle_reviews
 from theme_support import themed_store, written
+
+from graphaspect.store import theme_tables
+from graphaspect.store.database import Database
+from graphaspect.store.selection import ALL
 
 COLD, RUDE, LIFT = "The shower was cold and terrible.", "The staff were rude.", "We took the stairs, with no lift."
 THEMES = [
@@ -49,6 +54,23 @@ def test_the_macros_have_the_figures_of_the_command(inns, selection, arguments):
         ON reach.theme_id = costs.theme_id AND reach.item_id IS NOT DISTINCT FROM costs.item_id""")
     listed = [tuple(row[column] for column in columns) for row in inns.themes(**selection)]
     assert listed and sorted(in_sql.tuples) == sorted(listed)
+
+
+def test_stars_lost_keep_up_with_additions_new_themes_edits_and_removals(store):
+    chance = random.Random(0)
+    leaks = [camp_review(f"leak-{number}", 1, chance, "The kettle leaked.") for number in range(14)]
+    cold = [camp_review(f"cold-{number}", 1, chance, COLD) for number in range(30)]
+    store.ingest([*idle_reviews(400), *cold, *leaks[:2]], preset="hotels")
+    assert not any("kettle" in row.name for row in store.themes())
+    assert not store.ingest([*leaks[2:], cold[0] | {"rating": 3}]).refitted
+    store.remove(author=cold[1]["author"])
+    query = "FROM _internal.theme_losses ORDER BY ALL"
+    kept = store.sql(query).tuples
+    assert len(kept) >= 43 and any("kettle" in row.name and row.cost for row in store.themes())
+    with duckdb.connect(store.path) as connection:
+        connection.execute("DELETE FROM _internal.theme_losses")
+        theme_tables.share_losses(Database(connection), ALL)
+    assert kept == store.sql(query).tuples
 
 
 def test_shares_over_time_are_plain_counts(inns):

@@ -5,6 +5,9 @@ from datetime import date, timedelta
 import duckdb
 
 import graphaspect
+from graphaspect.store import theme_tables
+from graphaspect.store.database import Database
+from graphaspect.store.selection import ALL
 
 
 def written(texts, rating=None, item="Inn", first=date(2024, 1, 1), **fields):
@@ -34,6 +37,7 @@ def set_themes(store, *themes):
                 JOIN _internal.sentences AS own USING (review_id, position) WHERE place > 0""",
                 {"id": theme_id, "words": words},
             )
+        theme_tables.share_losses(Database(connection), ALL)
 
 
 def themed_store(reviews, *themes, path=None, **options):
