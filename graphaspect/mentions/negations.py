@@ -5,7 +5,7 @@ import numpy as np
 from graphaspect.mentions.grammar import Role
 from graphaspect.runtime.arrays import Bytes, Floats, Ints, Mask, Places
 from graphaspect.text.language import STOP
-from graphaspect.text.negation import CLAUSE_RULE, negation_distances, negation_words
+from graphaspect.text.negation import CLAUSE_RULE, negation_distances, negation_words, negations_of
 from graphaspect.text.parsing import Parsed
 
 # Set by judgement, and checked on model-labelled sentences.
@@ -31,7 +31,7 @@ def negate(
     valences[negations] = 0
     negated = _scopes(text, negations, roles, in_name, valences)
     reached = np.flatnonzero(negated > 0)
-    sources = reached - negated[reached]
+    sources = negations_of(reached, negated)
 
     # "Never had such a good meal", "can't praise them enough" and "never fails to please" deny nothing.
     is_never = np.isin(roles[sources], (Role.NEVER, Role.NOBODY))
@@ -61,7 +61,7 @@ def _scopes(text: Parsed, negations: Places, roles: Bytes, in_name: Mask, valenc
     closing = in_name | (roles == Role.SCOPE_END.value) | (roles == Role.AND.value) | (ends_opinion & ~in_list)
     closing[negations] = False
     bridged = in_list | np.roll(roles == Role.NEGATOR.value, 1)  # "anything but"
-    negated = negation_distances(text, negations, CLAUSE_RULE, closing, bridged)
+    negated = negation_distances(text, negations, CLAUSE_RULE, closing, bridged, valences != 0)
     negated[in_name] = 0
     return negated
 

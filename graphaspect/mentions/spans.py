@@ -11,6 +11,7 @@ from graphaspect.mentions.polarity import Polarity
 from graphaspect.runtime.arrays import Floats, Ints, Mask
 from graphaspect.runtime.kernel import kernel
 from graphaspect.text.language import STOP
+from graphaspect.text.negation import negations_of
 from graphaspect.text.parsing import Parsed
 from graphaspect.text.phrases import last_tokens
 
@@ -42,7 +43,8 @@ def find_spans(text: Parsed, mentions: Mentions, polarity: Polarity, opinions: O
 
     found = opinion >= 0
     opinion = np.where(found, opinion, cues)
-    opening, closing = opinion - polarity.negated[opinion], last_tokens(polarity.matches, opinion)
+    negation = negations_of(opinion, polarity.negated)
+    opening, closing = np.minimum(opinion, negation), np.maximum(last_tokens(polarity.matches, opinion), negation)
     first, last = np.where(found, [np.minimum(first, opening), np.maximum(last, closing)], [first, last])
     bounds, sentences = text.sentence_bounds, mentions.sentences
     return Spans(

@@ -2,44 +2,80 @@
 
 import re
 import threading
-import tomllib
 import unicodedata
-from collections.abc import Callable
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
-import stop_words
 
-from graphaspect.errors import UsageError
 from graphaspect.runtime.arrays import Ints, Keys
 from graphaspect.text.keys import KeyIndex, key_of
+from graphaspect.text.rules import Rules, any_of, listed, rules_of
 from graphaspect.text.scanner import Distinct
+from graphaspect.text.segmentation import segmenter_for
+from graphaspect.text.stems import Stemmer, english_stemmer, without_accents
 
 STOP, NEGATION, CONTRAST, COPULA, OPENER, SUBORDINATOR, STRETCHED = 1, 2, 4, 8, 16, 32, 64
+# How a word takes part in a negation: it turns what follows, or what goes before; it does so only as a suffix, or only
+# after a word such as the French "ne"; it is that word.
+EARLY, LATE, SUFFIX, PAIRED, PAIR_OPENER = 1, 2, 4, 8, 16
+NEGATION_SHIFT = 8  # bits: where those stand among a word's flags, until a parsed text parts them
 NO_NUMBER = -1
+SHORTEST_UNACCENTED = 3  # letters of a listed word that counts without its accents: Turkish "şu" is no "su"
 LONGEST_STEMMED_WORD = 50  # characters, set by judgement: a longer token is taken for no word
 _THRICE, _NUMBER = re.compile(r"(.)\1\1"), re.compile(r"[0-9]{1,3}(?:[.,][0-9])?")
 _APOSTROPHES = str.maketrans("’`´", "'''")
+_LISTS = {
+    "stop_words": STOP,
+    "contrasts": STOP | CONTRAST,
+    "copulas": STOP | COPULA,
+    "openers": OPENER,
+    "subordinators": SUBORDINATOR,
+    "negations": STOP | NEGATION | EARLY << NEGATION_SHIFT,
+    "late_negations": STOP | NEGATION | LATE << NEGATION_SHIFT,
+    "negating_suffixes": STOP | NEGATION | (LATE | SUFFIX) << NEGATION_SHIFT,
+    "paired_negations": STOP | (EARLY | LATE | PAIRED) << NEGATION_SHIFT,
+    "negation_openers": STOP | PAIR_OPENER << NEGATION_SHIFT,
+    "particles": STOP,
+    "after_consonant": STOP,
+    "after_vowel": STOP,
+}
+
+
+class _WordFlags:
+    """The flags that a language's lists give to words. It contains the words that have any."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._words: dict[str, int] = {}
+        self._patterns = []
+        for name, flags in _LISTS.items():
+            entries = listed(rules, name)
+            if patterns := [entry for entry in entries if re.search(r"[.\[(]", entry)]:
+                self._patterns.append((re.compile(any_of(patterns)), flags))
+            if not rules.get("keeps_accents"):
+                entries += [without_accents(entry) for entry in entries if len(entry) >= SHORTEST_UNACCENTED]
+            self._words |= {word: self._words.get(word, 0) | flags for word in entries}
+
+    def of(self, spelling: str) -> int:
+        flags = self._words.get(spelling, 0)
+        for pattern, more in self._patterns:
+            if pattern.fullmatch(spelling):
+                flags |= more
+        return flags
+
+    def __contains__(self, spelling: object) -> bool:
+        return isinstance(spelling, str) and self.of(spelling) > 0
 
 
 class Language:
     """A language's rules, and every word that it has met, so that each is stemmed once in a process."""
 
     def __init__(self, code: str) -> None:
-        known = tomllib.loads(files("graphaspect.text").joinpath("languages.toml").read_text("utf-8"))
-        if code not in known:
-            raise UsageError(f"There is no language '{code}'. The codes are: {', '.join(sorted(known))}.")
-        self.code, rules = code, known[code]
-        self.elision: bool = rules.get("elision", False)
-        stops = rules["stop_words"].split() if "stop_words" in rules else stop_words.get_stop_words(rules["name"])
-        self._flags = dict.fromkeys(stops, STOP)
-        self._flags |= dict.fromkeys(rules.get("negations", "").split(), STOP | NEGATION)
-        self._flags |= dict.fromkeys(rules.get("contrasts", "").split(), STOP | CONTRAST)
-        for flag, name in ((COPULA, "copulas"), (OPENER, "openers"), (SUBORDINATOR, "subordinators")):
-            self._flags |= {word: self._flags.get(word, 0) | flag for word in rules.get(name, "").split()}
+        self.code, rules = code, rules_of(code)
+        self.elided = frozenset(listed(rules, "elided"))
+        self.has_openers, self.segmenter = "openers" in rules, segmenter_for(rules)
+        self._flags = _WordFlags(rules)
         self._numbers: dict[str, int] = rules.get("numbers", {})
-        self._stem = _stemmer(rules["name"])
+        self._stem = english_stemmer() if code == "en" else Stemmer(rules, self._flags)
         self._lock, self._index = threading.Lock(), KeyIndex(np.zeros(0, np.int64))
         self._facts = np.zeros((0, 4), np.int64)
         self.spellings: list[str] = []
@@ -58,8 +94,8 @@ class Language:
         stems, facts = [], []
         for spelling in spellings:
             is_word = len(spelling) <= LONGEST_STEMMED_WORD and any(map(str.isalpha, spelling))
-            stems.append(self._stem(spelling.removesuffix("'s")) if is_word else spelling)
-            flags = self._flags.get(spelling, STRETCHED if _THRICE.search(spelling) else 0) if is_word else STOP
+            stems.append(self._stem(spelling) if is_word else spelling)
+            flags = (self._flags.of(spelling) or STRETCHED * bool(_THRICE.search(spelling))) if is_word else STOP
             facts.append((key_of(spelling), term_key(stems[-1], self.code), flags, self._tenths(spelling)))
         known, total = len(self._index.keys), len(self._index.keys) + len(keys)
         if total > len(self._facts):
@@ -84,14 +120,6 @@ def _normalised(written: str) -> str:
     if written.isascii():
         return written.lower().replace("`", "'")
     return unicodedata.normalize("NFC", written.replace("İ", "i").lower()).translate(_APOSTROPHES)
-
-
-def _stemmer(name: str) -> Callable[[str], str]:
-    from nltk.stem.snowball import SnowballStemmer, porter
-
-    if name == "english":
-        return porter.PorterStemmer().stem
-    return SnowballStemmer(name).stem if name in SnowballStemmer.languages else str
 
 
 @cache

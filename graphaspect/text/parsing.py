@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from graphaspect.runtime.arrays import Bytes, Floats, Ints, Keys
+from graphaspect.runtime.arrays import Bytes, Floats, Ints, Keys, Places
 from graphaspect.text.clauses import mark_run_ons
-from graphaspect.text.language import NO_NUMBER, Language, language_of
+from graphaspect.text.language import NEGATION_SHIFT, NO_NUMBER, Language, language_of
 from graphaspect.text.scanner import Scan, scan
 
 
@@ -19,6 +19,7 @@ class Parsed(Scan):
     spelling_keys: Keys
     stem_keys: Keys
     flags: Bytes  # those of `language`
+    negation_flags: Bytes  # likewise
     numbers: Floats  # NaN for a token that is no small number
     _language: Language
     _places: Ints
@@ -36,12 +37,21 @@ class Parsed(Scan):
     def stems(self) -> list[str]:
         return list(map(self._language.stems.__getitem__, self._places.tolist()))
 
+    def written(self, tokens: Places) -> str:
+        """Some tokens of one sentence as a phrase in lower case, with no space where their language writes none."""
+        language, words = self._language, [self.spellings[word] for word in self.tokens[tokens].tolist()]
+        touches = (self.stops[tokens[:-1]] == self.starts[tokens[1:]]) & bool(language.segmenter)
+        gaps = ["" if touches[at] else "'" if word in language.elided else " " for at, word in enumerate(words[:-1])]
+        return "".join(word + gap for word, gap in zip(words, [*gaps, ""], strict=True))
+
 
 def parse(documents: Sequence[str], language: str = "en", *, punkt: bool = False) -> Parsed:
     rules = language_of(language)
-    scanned, distinct = scan(documents, punkt=punkt, elision=rules.elision)
+    scanned, distinct = scan(documents, punkt=punkt, elision=bool(rules.elided), segmenter=rules.segmenter)
     places, (spelling_keys, stem_keys, flags, tenths) = rules.describe(distinct)
     facts = {"spelling_keys": spelling_keys, "stem_keys": stem_keys, "flags": flags.astype(np.uint8)}
+    facts["negation_flags"] = (flags >> NEGATION_SHIFT).astype(np.uint8)
     facts["numbers"] = np.where(tenths == NO_NUMBER, np.nan, tenths / 10).astype(np.float32)
-    mark_run_ons(scanned.tokens, facts["flags"], scanned.sentence_bounds, scanned.marks)
+    if rules.has_openers:
+        mark_run_ons(scanned.tokens, facts["flags"], scanned.sentence_bounds, scanned.marks)
     return Parsed(**vars(scanned), **facts, _language=rules, _places=places)

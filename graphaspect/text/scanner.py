@@ -3,8 +3,8 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +18,10 @@ Codes = NDArray[np.uint32]
 # A sentence's word pairs grow with the square of its length, so a longer run of words is cut.
 LONGEST_SENTENCE = 200  # tokens, set by judgement
 
-# Kinds of character. The first three make up words.
-LOWER, UPPER, DIGIT, SYMBOL, SPACE, LINE_END, PERIOD, BANG, COMMA, DASH, SEMICOLON, APOSTROPHE, CLOSER, OTHER = range(
-    14
-)
+# Kinds of character. The first four make up words; a segmenter has found where those of unspaced scripts end.
+LOWER, UPPER, UNSPACED, DIGIT, SYMBOL = range(5)
+SPACE, LINE_END, PERIOD, BANG, COMMA, DASH, SEMICOLON, APOSTROPHE, CLOSER, OTHER = range(5, 15)
+BOUNDARY = "\x1f"  # a space that a segmenter puts in, and that offsets don't count
 # Marks on a token: a capital; a comma, dash or bracket precedes it; a semicolon or an ellipsis does; a slash does.
 CAPITAL, AFTER_PAUSE, AFTER_BREAK, AFTER_SLASH = 1, 2, 4, 8
 SHOUTED = 16  # its second letter is a capital too
@@ -29,12 +29,12 @@ SHOUTED = 16  # its second letter is a capital too
 _PUNCTUATION = {
     LINE_END: "\n\r\x0b\x0c\x85\u2028\u2029",
     PERIOD: ".",
-    BANG: "!?。！？؟।",
-    COMMA: ",:(–—，、：،",
+    BANG: "!?。！？؟।．｡۔։။។",
+    COMMA: ",:(–—，、：،（､၊",
     DASH: "-",
     SEMICOLON: ";…；•",
     APOSTROPHE: "'’`´",
-    CLOSER: '")]”»',
+    CLOSER: '")]”»）」』',
 }
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI")
 _TITLES = "mr mrs ms dr prof st mt vs approx incl nr ca www"
@@ -94,12 +94,23 @@ class Distinct:
         return [self.text[start:stop] for start, stop in spans]
 
 
-def scan(documents: Sequence[str], *, punkt: bool = False, elision: bool = False) -> tuple[Scan, Distinct]:
-    """Split documents. `punkt` leaves sentence ends to NLTK; `elision` splits words at apostrophes (l'hôtel)."""
+def scan(
+    documents: Sequence[str],
+    *,
+    punkt: bool = False,
+    elision: bool = False,
+    segmenter: Callable[[str], str] | None = None,
+) -> tuple[Scan, Distinct]:
+    """Split documents. `punkt` leaves sentence ends to NLTK; `elision` splits words at apostrophes (l'hôtel).
+
+    Without a `segmenter`, each character of a script that has no spaces is a token.
+    """
+    if segmenter:
+        documents = [segmenter(document.replace(BOUNDARY, " ")) for document in documents]
     joined = "\n".join([*map(_with_emoji, documents), ""])
     codes = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32)
     ends = np.cumsum(np.fromiter(map(len, documents), np.int64, len(documents)) + 1)
-    kinds, folded = _character_tables(codes)
+    kinds, folded = _character_tables(codes, UNSPACED if segmenter else SYMBOL)
     if punkt:
         codes = _with_punkt_line_ends(codes, documents, ends)
         kinds[(kinds == PERIOD) | (kinds == BANG)] = OTHER
@@ -120,7 +131,22 @@ def scan(documents: Sequence[str], *, punkt: bool = False, elision: bool = False
     bases = np.append(0, ends)[np.searchsorted(sentence_bounds[review_bounds], firsts, "right") - 1]
     marks = marks[:count].copy()
     found = Scan(words.indices, starts, stops, marks, sentence_bounds, sentence_starts, sentence_stops, review_bounds)
-    return found, Distinct(words.keys, joined, bases + starts[firsts], bases + stops[firsts])
+    distinct = Distinct(words.keys, joined, bases + starts[firsts], bases + stops[firsts])
+    return _without_boundaries(found, codes, ends) if segmenter else found, distinct
+
+
+def _without_boundaries(found: Scan, codes: Codes, ends: Keys) -> Scan:
+    """The scan with its offsets in the documents as they were written."""
+    written = np.append(0, np.cumsum(codes != ord(BOUNDARY))).astype(np.int32)
+    of_sentences = np.append(0, ends)[found.sentence_reviews]
+    of_tokens = np.repeat(of_sentences, np.diff(found.sentence_bounds))
+    return replace(
+        found,
+        starts=written[of_tokens + found.starts] - written[of_tokens],
+        stops=written[of_tokens + found.stops] - written[of_tokens],
+        sentence_starts=written[of_sentences + found.sentence_starts] - written[of_sentences],
+        sentence_stops=written[of_sentences + found.sentence_stops] - written[of_sentences],
+    )
 
 
 def _with_emoji(document: str) -> str:
@@ -131,7 +157,7 @@ def _with_emoji(document: str) -> str:
     return document
 
 
-def _kind(character: str) -> int:
+def _kind(character: str, unspaced: int) -> int:
     for kind, members in _PUNCTUATION.items():
         if character in members:
             return kind
@@ -141,18 +167,20 @@ def _kind(character: str) -> int:
         return SPACE
     if name.startswith("VARIATION") or character == "\ufffd":
         return OTHER
-    if category in ("Sc", "So") or (category[0] in "LM" and name.startswith(_UNSPACED_SCRIPTS)):
+    if category in ("Sc", "So"):
         return SYMBOL
+    if category[0] in "LM" and name.startswith(_UNSPACED_SCRIPTS):
+        return unspaced
     if category[0] in "LM":
         return UPPER if character.isupper() else LOWER
     return DIGIT if category == "Nd" else OTHER
 
 
-def _character_tables(codes: Codes) -> tuple[Bytes, Codes]:
+def _character_tables(codes: Codes, unspaced: int) -> tuple[Bytes, Codes]:
     """The kind and the lower-case form of each character that occurs, indexed by code point."""
     kinds, folded = np.zeros(sys.maxunicode + 1, np.uint8), np.zeros(sys.maxunicode + 1, np.uint32)
     for code in [*range(128), *np.unique(codes[codes > 127]).tolist()]:
-        kinds[code] = _kind(chr(code))
+        kinds[code] = _kind(chr(code), unspaced)
         folded[code] = ord("'" if kinds[code] == APOSTROPHE else chr(code).lower()[0])
     return kinds, folded
 

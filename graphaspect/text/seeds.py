@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from graphaspect.runtime.arrays import Ints, Keys, Mask, Places
 from graphaspect.text.keys import KeyIndex
 from graphaspect.text.language import STOP, term_key
+from graphaspect.text.loose_phrases import seed_phrases
 from graphaspect.text.parsing import Parsed, parse
-from graphaspect.text.phrases import NO_MATCH, Phrases
+from graphaspect.text.phrases import NO_MATCH
 
 
 @dataclass(frozen=True)
@@ -41,16 +42,23 @@ class Seeds:
         bounds = text.token_bounds
         self.term_of: dict[str, str] = {}
         entries: dict[str, list[int]] = {}
+        spelled: dict[tuple[str, ...], str] = {}
         for seed, start, stop in zip(written, bounds[:-1], bounds[1:], strict=True):
             exact, tokens = seed.startswith("="), text.tokens[start:stop]
             forms, keys = (text.spellings, text.spelling_keys) if exact else (text.stems, text.stem_keys)
             self.term_of[seed] = term = ("=" if exact else "") + " ".join(forms[token] for token in tokens)
             if len(tokens):
                 entries[term] = keys[tokens].tolist()
+                spelled[tuple(text.spellings[token] for token in tokens)] = term
         self.terms = sorted(entries)
         self.keys = np.array([term_key(term, language) for term in self.terms], np.int64)
-        self.phrases = Phrases([entries[term] for term in self.terms], [term[0] == "=" for term in self.terms])
         self.place_of = {term: place for place, term in enumerate(self.terms)}
+        self.phrases = seed_phrases(
+            [entries[term] for term in self.terms],
+            [term[0] == "=" for term in self.terms],
+            {words: self.place_of[term] for words, term in spelled.items()},
+            language,
+        )
         self.aspects: Mask = np.zeros((len(self.terms), len(seeds)), bool)
         for aspect, listed in enumerate(seeds.values()):
             self.aspects[self.places(listed), aspect] = True

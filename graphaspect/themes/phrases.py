@@ -130,6 +130,4 @@ def count_reviews(numbers: Places, reviews: Keys) -> Places:
 
 
 def written(clauses: Clauses, tokens: Places) -> str:
-    words = clauses.text.tokens[tokens].tolist()
-    ends = ["'" if clauses.kinds[word] & Kind.ELIDED.value else " " for word in words]
-    return "".join(clauses.text.spellings[word] + end for word, end in zip(words, ends, strict=True))[:-1]
+    return clauses.text.written(tokens)

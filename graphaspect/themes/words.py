@@ -28,7 +28,6 @@ class Kind(IntFlag):
     OPENER = 128
     CLOSER = 256
     AUXILIARY = 512
-    ELIDED = 1024
     INABILITY = 2048
 
 
@@ -94,7 +93,6 @@ def _kinds(language: str) -> tuple[KeyIndex, Ints]:
         Kind.CLOSER: own("closers"),
         Kind.AUXILIARY: own("auxiliaries"),
         Kind.INABILITY: own("inability"),
-        Kind.ELIDED: own("elided"),
     }
     kinds: dict[str, int] = {}
     for kind, words in members.items():

@@ -91,9 +91,8 @@ class _Forms:
         return order[np.cumsum(np.bincount(terms)) - 1]
 
     def spelled(self, form: int) -> str:
-        use, text = self._examples[form], self._text
-        written = text.tokens[self._uses.firsts[use] : self._uses.lasts[use] + 1].tolist()
-        return " ".join(text.spellings[token] for token in written).removesuffix("'s")
+        use = self._examples[form]
+        return self._text.written(np.arange(self._uses.firsts[use], self._uses.lasts[use] + 1)).removesuffix("'s")
 
 
 def _noun_uses(tokens: Tokens, uses: Uses) -> tuple[Mask, Mask]:
