@@ -118,7 +118,7 @@ class Tables:
     def _reviews(self) -> Iterator[Table]:
         """Each segment also gets a column of its own, since few tools can look into `extra`."""
         keys = {f"key_{number}": key for number, key in enumerate(segments.keys(self.database))}
-        columns = "".join(f", _internal.segment_value(extra_names, extra_values, ${name}) AS {name}" for name in keys)
+        columns = "".join(f", _internal.extra_value(extra_names, extra_values, ${name}) AS {name}" for name in keys)
         query = f"""
             FROM main.reviews
             JOIN (SELECT review_id {columns} FROM _internal.reviews WHERE $selection) USING (review_id)

@@ -17,7 +17,7 @@ LEAST_EVIDENCE = 5.0
 SLACK = 1.0  # and at most this much less than parting them at the shift's first day
 
 _VERSIONS = """
-    SELECT review_id, _internal.segment_value(extra_names, extra_values, $key) AS version FROM _internal.reviews
+    SELECT review_id, _internal.extra_value(extra_names, extra_values, $key) AS version FROM _internal.reviews
     WHERE extra_names ILIKE '%' || $key || '%' AND regexp_matches(version, '[0-9]')"""
 
 

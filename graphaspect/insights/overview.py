@@ -3,7 +3,7 @@
 from typing import Any
 
 from graphaspect.insights import segments
-from graphaspect.store import aspect_tables, model_registry
+from graphaspect.store import aspect_tables, languages, model_registry
 from graphaspect.store.database import Database
 
 
@@ -23,7 +23,8 @@ def describe(database: Database) -> dict[str, Any]:
         "segments": segments.keys(database),
         "aspects": aspect_tables.names(database),
         "aspects_from": settings["aspects"]["origin"],
-        "language": settings["aspects"]["language"],
+        "language": languages.main_language(database),
+        "languages": languages.mix(database),
         "method": settings["aspects"]["method"],
         "fitted_at": settings["fitted_at"],
         "fitted_on_reviews": settings["fitted_reviews"],

@@ -22,7 +22,7 @@ Span = tuple[int, int]  # in a review's title, a line end and its text
 
 # Finding the rows' places first lets DuckDB skip most of the text.
 _LISTED = """
-    SELECT review_id, source_id, item_id, name, author, date, stars, title, text
+    SELECT review_id, source_id, item_id, name, author, date, stars, language, title, text
     FROM _internal.reviews JOIN _internal.items USING (item_id)
     WHERE reviews.rowid IN (SELECT row FROM $found ORDER BY date DESC NULLS LAST, review_id LIMIT $top)
     ORDER BY date DESC NULLS LAST, review_id"""

@@ -6,10 +6,12 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from graphaspect.errors import GraphAspectError
+from graphaspect.runtime.language_codes import code_of
 from graphaspect.store.database import Database
 from graphaspect.store.selection import ALL, Selection
 
 MOST_LISTED = 20  # values in a message
+LANGUAGE = "language"  # selects and groups like a segment, by each review's own language
 
 
 def keys(database: Database) -> list[str]:
@@ -20,7 +22,7 @@ def keys(database: Database) -> list[str]:
 def values(database: Database, key: str, selection: Selection = ALL) -> dict[str, int]:
     """The number of reviews with each of a segment's values, in its commonest spelling and in natural order."""
     query = "SELECT item_id, count(*) FROM selected_reviews($grouped.arguments) GROUP BY item_id"
-    if selection == ALL:
+    if selection == ALL and key != LANGUAGE:
         query = "SELECT value, reviews FROM segments WHERE lower(key) = lower($key)"
     counts = dict(database.rows(query, key=key, grouped=replace(selection, group=key)).tuples)
     return {value: counts[value] for value in sorted(counts, key=natural_order)}
@@ -40,6 +42,8 @@ def are_versions(key: str, values: Iterable[str]) -> bool:
 
 
 def find_key(database: Database, wanted: str) -> str:
+    if _bare(wanted) == LANGUAGE:
+        return LANGUAGE
     known = keys(database)
     if found := _same(wanted, known) or next((key for key in known if _bare(key) == _bare(wanted)), None):
         return found
@@ -57,7 +61,8 @@ def find_values(database: Database, key: str, wanted: Sequence[str]) -> tuple[st
     """Each wanted value as the store spells it. '' stays, and stands for no value."""
     counts, found = values(database, key), []
     for value in wanted:
-        spelled = _same(value, list(counts)) if value.strip() else ""
+        code = code_of(value) if key == LANGUAGE else None
+        spelled = _same(code or value, list(counts)) if value.strip() else ""
         if spelled is None:
             raise GraphAspectError(f"No review has {key} '{value}'. {_known_values(value, counts)}")
         found.append(spelled)

@@ -1,14 +1,16 @@
 """Gives each review its language."""
 
 from collections.abc import Mapping, Sequence
-
-import numpy as np
+from functools import cache
 
 from graphaspect.aspects.definitions import Aspects
 from graphaspect.pipeline.job import Job
+from graphaspect.runtime.language_codes import code_of
 from graphaspect.store import languages
+from graphaspect.store.database import Database
 from graphaspect.store.selection import ALL, Selection
-from graphaspect.text.detection import PREFIX_CHARACTERS, sure_language
+from graphaspect.text.detection import OPENING_CHARACTERS, Clues, clues_of, is_plain_english
+from graphaspect.text.neighbours import Prior, meant
 
 
 def settle_languages(job: Job, selection: Selection = ALL, *, given: str | None = None) -> None:
@@ -19,10 +21,12 @@ def settle_languages(job: Job, selection: Selection = ALL, *, given: str | None 
     database = job.database
     if given:
         database.save_settings(given_language=given.lower())
-    unseen = languages.undetected(database, selection, PREFIX_CHARACTERS)
-    sure = np.array([sure_language(opening) for opening in unseen["opening"].tolist()], object)
-    languages.save_detected(database, {"review_id": unseen["review_id"], "sure_language": sure})
-    languages.settle(database, selection)
+    doubts = _detect(database, selection)
+    if doubts is None and not given and not database.setting("analysed"):
+        return  # a store's first ingest has been here already, before it chose the aspects
+    given = languages.given_language(database)
+    languages.adopt_sure(database, selection, lambda found, stated: meant(found, (stated and code_of(stated), given)))
+    _follow_neighbours(database, selection, given, doubts or {})
 
 
 def language_given(option: str | None, aspects: Aspects | None) -> str | None:
@@ -32,5 +36,50 @@ def language_given(option: str | None, aspects: Aspects | None) -> str | None:
 
 def languages_of(texts: Sequence[str], mix: Mapping[str, int]) -> list[str]:
     """The languages of texts that are no stored reviews, in a store with this mix."""
-    usual = next(iter(mix), languages.DEFAULT_LANGUAGE)
-    return [sure_language(text[:PREFIX_CHARACTERS]) or usual for text in texts]
+    usual = next(iter(mix), None)
+    prior = Prior(mix, stated=usual)
+    return [meant(clues.sure_language, [usual]) or prior.likeliest(clues) for clues in map(clues_of, texts)]
+
+
+def _detect(database: Database, selection: Selection) -> dict[str, Clues] | None:
+    """Stores what the new texts surely are. Returns the clues of the others, or None if no text was new."""
+    doubts, has_new = dict[str, Clues](), False
+
+    def sure_language(opening: str) -> str:
+        if opening in doubts:
+            return ""
+        clues = clues_of(opening)
+        if not (sure := clues.sure_language):
+            doubts[opening] = clues
+        return sure
+
+    for batch in languages.undetected(database, selection, OPENING_CHARACTERS):
+        sure = ["en" if is_plain_english(opening) else sure_language(opening) for opening in batch["opening"].tolist()]
+        languages.save_sure(database, batch["review_id"], sure)
+        has_new = True
+    return doubts if has_new else None
+
+
+def _follow_neighbours(database: Database, selection: Selection, given: str | None, known: dict[str, Clues]) -> None:
+    if not (doubtful := languages.doubtful(database, selection, OPENING_CHARACTERS).tuples):
+        return
+    store = languages.sure_counts(database).get(None, {})
+    items, countries, alike, authors = (languages.sure_counts(database, name, selection) for name in languages.CIRCLES)
+
+    @cache
+    def prior_of(item: str, country: str | None, written: str | None, author: str | None) -> Prior:
+        if author:
+            return prior_of(item, country, written, None).among(authors[author])
+        stated = code_of(written) if written else None
+        prior = Prior(store, given, stated).among(items.get(item, {})).among(countries.get(country, {}))
+        return prior.among(alike.get(written, {}), stated)
+
+    @cache
+    def likeliest(opening: str, prior: Prior) -> str:
+        return prior.likeliest(known.get(opening) or clues_of(opening))
+
+    settled = [
+        likeliest(opening, prior_of(item, country, written, author if author in authors else None))
+        for _, opening, item, country, written, author in doubtful
+    ]
+    languages.save_languages(database, [review_id for review_id, *_ in doubtful], settled)

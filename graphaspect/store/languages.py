@@ -1,10 +1,28 @@
 """The languages of the stored reviews."""
 
-from graphaspect.runtime.arrays import Columns
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from graphaspect.rows import Rows
+from graphaspect.runtime.arrays import Columns, Keys
 from graphaspect.store.database import Database
 from graphaspect.store.selection import ALL, Selection
 
 DEFAULT_LANGUAGE = "en"
+BATCH_ARRIVALS = 50_000  # bounds the memory for their openings
+_SEGMENT = "lower(_internal.extra_value(extra_names, extra_values, '{}'))"
+# The circles of a review's neighbours, the widest first. `--keep language` keeps the export's column under that name.
+CIRCLES = {
+    "item": "item_id",
+    "country": _SEGMENT.format("country"),
+    "stated": f"coalesce({_SEGMENT.format('locale')}, {_SEGMENT.format('language')})",
+    "author": "author",
+}
+# The title comes last: sites fill it in, in their own language.
+_OPENING = "concat_ws(' ', left(text, $characters), left(title, $characters)) AS opening"
 
 
 def mix(database: Database, selection: Selection = ALL) -> dict[str, int]:
@@ -25,31 +43,68 @@ def main_language(database: Database) -> str:
     return given_language(database) or next(iter(mix(database)), DEFAULT_LANGUAGE)
 
 
-def undetected(database: Database, selection: Selection, characters: int) -> Columns:
-    """The review_id and the `opening` of each text that the detector hasn't seen."""
-    query = """
-        SELECT review_id, left(concat_ws(' ', left(text, $characters), title), $characters) AS opening
-        FROM _internal.reviews WHERE size > 0 AND sure_language IS NULL AND $selection"""
-    return database.columns(query, selection=selection, characters=characters)
+def undetected(database: Database, selection: Selection, characters: int) -> Iterator[Columns]:
+    """The `review_id` and `opening` of the texts that the detector hasn't seen, a batch at a time."""
+    unseen = "FROM _internal.reviews WHERE size > 0 AND sure_language IS NULL AND $selection"
+    batches = f"SELECT min(arrival), max(arrival) {unseen} GROUP BY arrival // {BATCH_ARRIVALS}"
+    for first, last in database.rows(batches, selection=selection).tuples:
+        batch = replace(selection, arrived_after=first - 1, arrived_until=last)
+        yield database.columns(f"SELECT review_id, {_OPENING} {unseen}", selection=batch, characters=characters)
 
 
-def save_detected(database: Database, detected: Columns) -> None:
-    """Columns: review_id and sure_language."""
-    query = """
-        UPDATE _internal.reviews SET sure_language = detected.sure_language
-        FROM $detected AS detected WHERE reviews.review_id = detected.review_id"""
-    if len(detected["review_id"]):
-        with database.lent(detected) as table:
-            database.run(query, detected=table)
+def doubtful(database: Database, selection: Selection, characters: int) -> Rows:
+    """The `review_id`, `opening` and circles of the texts that leave a doubt."""
+    query = f"""
+        SELECT review_id, {_OPENING}, {", ".join(CIRCLES.values())}
+        FROM _internal.reviews WHERE sure_language = '' AND $selection"""
+    return database.rows(query, selection=selection, characters=characters)
 
 
-def settle(database: Database, selection: Selection) -> None:
-    """Give each review its sure language, or else the store's."""
-    commonest = (
-        "SELECT sure_language FROM _internal.reviews WHERE sure_language <> '' GROUP BY 1 ORDER BY count(*) DESC, 1"
-    )
-    query = """
-        UPDATE _internal.reviews SET language = coalesce(nullif(sure_language, ''), $usual)
-        WHERE size > 0 AND $selection AND language IS DISTINCT FROM coalesce(nullif(sure_language, ''), $usual)"""
-    usual = given_language(database) or database.value(commonest) or DEFAULT_LANGUAGE
-    database.run(query, selection=selection, usual=usual)
+def sure_counts(database: Database, circle: str | None = None, selection: Selection = ALL) -> dict[Any, dict[str, int]]:
+    """The sure reviews of each language, in each such circle that has a selected doubtful one; or else under None."""
+    key = CIRCLES[circle] if circle else "NULL"
+    wanted = f"SELECT {key} FROM _internal.reviews WHERE sure_language = '' AND $selection"
+    query = f"""
+        SELECT {key} AS circle, sure_language, count(*) FROM _internal.reviews
+        WHERE sure_language <> '' AND {f"circle IN ({wanted})" if circle else "true"} GROUP BY ALL"""
+    counts: dict[Any, dict[str, int]] = {}
+    for value, language, count in database.rows(query, selection=selection).tuples:
+        counts.setdefault(value, {})[language] = count
+    return counts
+
+
+def save_sure(database: Database, review_ids: Keys, sure: Sequence[str]) -> None:
+    """'' stands for a doubt."""
+    _save(database, "sure_language", review_ids, sure)
+
+
+def save_languages(database: Database, review_ids: Sequence[int], languages: Sequence[str]) -> None:
+    _save(database, "language", review_ids, languages)
+
+
+def adopt_sure(database: Database, selection: Selection, meant: Callable[[str, str | None], str]) -> None:
+    """Give each sure review the language that is `meant(its sure language, what its export states)`."""
+    sure = f"SELECT DISTINCT sure_language, {CIRCLES['stated']} FROM _internal.reviews WHERE sure_language <> '' AND $selection"
+    pairs = database.rows(sure, selection=selection).tuples
+    query = f"""
+        UPDATE _internal.reviews SET language = meant
+        FROM (SELECT unnest($found) AS found, unnest($stated::VARCHAR[]) AS stated, unnest($meant) AS meant)
+        WHERE sure_language = found AND {CIRCLES["stated"]} IS NOT DISTINCT FROM stated AND $selection
+          AND language IS DISTINCT FROM meant"""
+    if pairs:
+        found, stated = map(list, zip(*pairs, strict=True))
+        database.run(query, selection=selection, found=found, stated=stated, meant=[meant(*pair) for pair in pairs])
+
+
+def _save(database: Database, column: str, review_ids: Keys | Sequence[int], codes: Sequence[str]) -> None:
+    import numpy as np
+
+    # Numbers reach DuckDB far faster than Python's strings.
+    numbers = {code: number for number, code in enumerate(dict.fromkeys(codes), 1)}
+    query = f"""
+        UPDATE _internal.reviews SET {column} = $codes[number] FROM $saved AS saved
+        WHERE reviews.review_id = saved.review_id AND {column} IS DISTINCT FROM $codes[number]"""
+    if numbers:
+        saved = {"review_id": np.asarray(review_ids, np.int64), "number": np.array([*map(numbers.get, codes)])}
+        with database.lent(saved) as table:
+            database.run(query, saved=table, codes=[*numbers])

@@ -18,14 +18,20 @@ CREATE OR REPLACE MACRO _internal.has_stars(given, star_range) AS
 round(given) BETWEEN list_min(regexp_extract_all(star_range::VARCHAR, '\d+')::INTEGER[])
                  AND list_max(regexp_extract_all(star_range::VARCHAR, '\d+')::INTEGER[]);
 
-CREATE OR REPLACE MACRO _internal.segment_value(packed_names, packed_values, segment_key) AS
+CREATE OR REPLACE MACRO _internal.extra_value(packed_names, packed_values, segment_key) AS
 _internal.unpacked(packed_values)[list_position(_internal.unpacked(lower(packed_names)), lower(segment_key::VARCHAR))];
 
+-- The key `language` is always the review's own, also where --keep has put a column of that name in `extra`.
+CREATE OR REPLACE MACRO _internal.segment_value(packed_names, packed_values, its_language, segment_key) AS
+CASE WHEN lower(segment_key::VARCHAR) = 'language' THEN its_language
+     ELSE _internal.extra_value(packed_names, packed_values, segment_key) END;
+
 -- `wanted` maps each segment to a value or to a list of them. '' stands for no value.
-CREATE OR REPLACE MACRO _internal.in_segments(packed_names, packed_values, wanted) AS
+CREATE OR REPLACE MACRO _internal.in_segments(packed_names, packed_values, its_language, wanted) AS
 NOT list_contains([
     contains(chr(31) || lower(list_aggregate(_internal.listed(entry['value']), 'string_agg', chr(31))) || chr(31),
-             chr(31) || lower(coalesce(_internal.segment_value(packed_names, packed_values, entry['key']), '')) || chr(31))
+             chr(31) || lower(coalesce(
+                 _internal.segment_value(packed_names, packed_values, its_language, entry['key']), '')) || chr(31))
     FOR entry IN map_entries(wanted)
 ], false);
 
@@ -44,18 +50,19 @@ FROM (
     FROM (
         SELECT unnest(_internal.unpacked(extra_names)) AS key, unnest(_internal.unpacked(extra_values)) AS value, alike
         FROM (SELECT extra_names, extra_values, count(*) AS alike FROM _internal.reviews GROUP BY ALL)
-    ) AS pairs GROUP BY lower(pairs.key), value
+    ) AS pairs WHERE lower(pairs.key) <> 'language' GROUP BY lower(pairs.key), value
 ) AS spellings GROUP BY lower(spellings.key), lower(spellings.value);
 COMMENT ON VIEW segments IS
 'Each value of each key of reviews.extra, and how many reviews have it. Spellings that differ in letter case are one.';
 
 CREATE OR REPLACE MACRO _internal.filtered(item, since, until, star_range, segment) AS TABLE
-SELECT rowid AS row, review_id, item_id, date, stars, is_read, extra_names, extra_values FROM _internal.reviews
+SELECT rowid AS row, review_id, item_id, date, stars, is_read, extra_names, extra_values, language
+FROM _internal.reviews
 WHERE (item IS NULL OR list_contains(_internal.listed(item), item_id))
   AND (since IS NULL OR date >= _internal.first_moment(since))
   AND (until IS NULL OR date <= _internal.last_moment(until))
   AND (star_range IS NULL OR _internal.has_stars(stars, star_range))
-  AND (segment IS NULL OR _internal.in_segments(extra_names, extra_values, segment));
+  AND (segment IS NULL OR _internal.in_segments(extra_names, extra_values, language, segment));
 
 -- No rows, or an error that lists the segments.
 CREATE OR REPLACE MACRO _internal.refuse_unknown_keys(segment, group_by) AS TABLE
@@ -63,7 +70,7 @@ SELECT asked
 FROM (SELECT unnest(map_keys(coalesce(segment, MAP {})))::VARCHAR AS asked UNION ALL SELECT group_by::VARCHAR),
      (SELECT list(lower(key)) AS known, string_agg(key, ', ' ORDER BY key) AS listing FROM _internal.segment_keys)
 WHERE (segment IS NOT NULL OR group_by IS NOT NULL) AND CASE
-    WHEN asked IS NULL OR list_contains(known, lower(asked)) THEN false
+    WHEN asked IS NULL OR lower(asked) = 'language' OR list_contains(known, lower(asked)) THEN false
     ELSE error('There is no segment ''' || asked || '''. The segments are: ' || coalesce(listing, 'none') || '.') END;
 
 -- The same check as a condition. A filter on the selection's rows lets DuckDB skip the one below.
@@ -76,8 +83,11 @@ CREATE OR REPLACE MACRO _internal.selected(
 ) AS TABLE
 SELECT row, review_id, coalesce(value, item_id) AS item_id, date, stars, is_read
 FROM _internal.filtered(item, since, until, star_range, segment)
-LEFT JOIN (SELECT value FROM segments WHERE lower(key) = lower(group_by::VARCHAR))
-ON lower(value) = lower(_internal.segment_value(extra_names, extra_values, group_by))
+LEFT JOIN (
+    SELECT value FROM segments WHERE lower(key) = lower(group_by::VARCHAR)
+    UNION ALL SELECT DISTINCT language FROM _internal.reviews WHERE lower(group_by::VARCHAR) = 'language'
+)
+ON lower(value) = lower(_internal.segment_value(extra_names, extra_values, language, group_by))
 WHERE group_by IS NULL OR value IS NOT NULL
 UNION ALL
 SELECT NULL, NULL, asked, NULL, NULL, NULL FROM _internal.refuse_unknown_keys(segment, group_by);
