@@ -11,6 +11,7 @@ from graphaspect.cli.options import DEFAULT_STORE, Format, FormatOption, StoreOp
 from graphaspect.cli.output import cell, console, new_table, plain, print_rows
 from graphaspect.cli.ranking_table import ranking_table
 from graphaspect.cli.selecting import GroupOption, selecting
+from graphaspect.cli.view_parts import language_mix
 
 commands = typer.Typer()
 
@@ -65,6 +66,10 @@ def info(format: FormatOption = Format.table, store: StoreOption = DEFAULT_STORE
     table.show_header = False
     table.add_column(style="bold", no_wrap=True)
     table.add_column(overflow="fold")
+    if mix := language_mix(facts["languages"]):
+        facts["languages"] = mix
+    else:
+        del facts["languages"]
     for name, value in facts.items():
         table.add_row(name.replace("_", " ") + " ", plain(f"{value:,}") if isinstance(value, int) else cell(value))
     console().print(table)

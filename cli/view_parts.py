@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from graphaspect.api import Row
+from graphaspect.api import Row, language_name
 from graphaspect.cli.output import plain
 
 LONGEST_ASPECT = 20
@@ -52,6 +52,16 @@ def one_line(text: str, style: str = "") -> Text:
 
 def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def language_mix(languages: Mapping[str, int], most: int | None = None) -> str | None:
+    """Such as "French (fr) 347, English (en) 12". None where all is English."""
+    if languages.keys() <= {"en"}:
+        return None
+    listed = [f"{language_name(code)} ({code}) {count:,}" for code, count in languages.items()]
+    if most and len(listed) > most + 1:
+        return f"{', '.join(listed[:most])} and {len(listed) - most} more"
+    return ", ".join(listed)
 
 
 def labelled(lines: Iterable[tuple[str | Text, RenderableType]]) -> Table:

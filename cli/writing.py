@@ -21,10 +21,10 @@ from graphaspect.cli.options import (
 from graphaspect.cli.output import console, print_rows, progress_bar, rows_table, say
 from graphaspect.cli.ranking_table import ranking_table
 from graphaspect.cli.theme_view import complaints_view
-from graphaspect.cli.view_parts import counted
+from graphaspect.cli.view_parts import counted, language_mix
 
 commands = typer.Typer()
-ITEMS_SHOWN = 20
+ITEMS_SHOWN, LANGUAGES_SHOWN = 20, 5
 
 
 @commands.command()
@@ -83,6 +83,8 @@ def ingest(
         print_rows(rows, format, lambda rows: rows_table(_clipped(rows)))
         say("Dry run: nothing was stored.")
         return
+    if mix := language_mix(summary.languages, LANGUAGES_SHOWN):
+        say(f"Languages in the store: {mix}")
     for note in summary.notes + ["The store had changed enough to refit its models."] * summary.refitted:
         say(note, "yellow")
     try:

@@ -6,9 +6,10 @@ from graphaspect.aspects import Aspects, load_preset
 from graphaspect.pipeline.aspect_choice import adopt_aspects, store_aspects
 from graphaspect.pipeline.aspect_fit import remember_fit
 from graphaspect.pipeline.aspect_notes import seed_notes
+from graphaspect.pipeline.given_language import checked_language, language_given
 from graphaspect.pipeline.job import Job
 from graphaspect.pipeline.language_notes import unread_notes
-from graphaspect.pipeline.languages import language_given, settle_languages
+from graphaspect.pipeline.languages import settle_languages
 from graphaspect.pipeline.update import refit
 from graphaspect.store import aspect_tables, label_tables
 
@@ -16,6 +17,7 @@ from graphaspect.store import aspect_tables, label_tables
 def set_aspects(job: Job, wanted: Aspects | None, language: str | None, *, auto: bool) -> list[str]:
     """With neither aspects nor `auto`, only the language changes. Returns notes for the user."""
     database, current = job.database, job.aspects
+    language = checked_language(language)
     if not database.setting("first_aspects"):
         # What was discovered holds reviewers' words, which a removal must be able to erase.
         first = current.only({*current.names} - {*current.discovered})

@@ -4,6 +4,7 @@ from graphaspect.aspects.definitions import Aspects
 from graphaspect.errors import GraphAspectError, UsageError
 from graphaspect.insights.theme_digest import top_complaints
 from graphaspect.pipeline.aspect_notes import seed_notes
+from graphaspect.pipeline.given_language import checked_language, language_given
 from graphaspect.pipeline.intake import Intake, IntakeOptions
 from graphaspect.pipeline.job import Job
 from graphaspect.pipeline.language_notes import unread_notes
@@ -23,16 +24,18 @@ def ingest(
     *,
     dry_run: bool,
 ) -> IngestSummary:
+    language = checked_language(language)
     check_aspects(job.database, aspects, language)
     with reviews.retirements(job.database) as retired:
-        intake, summaries = Intake(job.database, options, retired), []
+        intake, summaries = Intake(job.database, options, retired, language_given(language, aspects)), []
         for done, file in enumerate(files):
             job.progress("Reading", done, len(files))
             summaries.append(intake.add(file))
         job.progress("Reading", len(files), len(files))
         new = reviews.unanalysed(job.database)
         refitted, notes = (False, []) if dry_run else analyse(job, retired, aspects, language)
-    return IngestSummary(summaries, refitted, notes, *top_complaints(job.database, None if dry_run else new))
+    complaints = top_complaints(job.database, None if dry_run else new)
+    return IngestSummary(summaries, refitted, notes, *complaints, languages.mix(job.database))
 
 
 def check_aspects(database: Database, aspects: Aspects | None, language: str | None) -> None:
@@ -66,7 +69,7 @@ def analyse(job: Job, retired: Table, aspects: Aspects | None, language: str | N
     # These take a second or two to import, which a run with nothing new is spared.
     from graphaspect.pipeline.aspect_choice import adopt_aspects
     from graphaspect.pipeline.aspect_fit import misfit_notes, remember_fit
-    from graphaspect.pipeline.languages import language_given, settle_languages
+    from graphaspect.pipeline.languages import settle_languages
     from graphaspect.pipeline.update import update
 
     if first:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from graphaspect import readers
 from graphaspect.errors import GraphAspectError
 from graphaspect.pipeline.summaries import FileSummary
+from graphaspect.pipeline.versions import VersionChoice
 from graphaspect.store import reviews
 from graphaspect.store.database import Database
 from graphaspect.store.identity.matches import UnclearIds
@@ -25,12 +26,13 @@ class IntakeOptions:
 
 
 class Intake:
-    """Adds the files of one command. The reviews that they replace go to `retired`."""
+    """Adds the files of one command. The reviews that they replace go to `retired`. It may give a `language`."""
 
-    def __init__(self, database: Database, options: IntakeOptions, retired: Table) -> None:
+    def __init__(self, database: Database, options: IntakeOptions, retired: Table, language: str | None) -> None:
         self._database, self._retired = database, retired
         self._item, self._ids, self._restore = options.item, options.ids, options.restore
-        self._options = replace(options.reading, unmended=database.setting("had_format_1", False))
+        unmended = database.setting("had_format_1", False)
+        self._options = replace(options.reading, unmended=unmended, pick=VersionChoice(database, language))
         self._sources, self._had_unnamed_items = reviews.sources(database), bool(reviews.items_without_column(database))
 
     def add(self, given: readers.Input) -> FileSummary:

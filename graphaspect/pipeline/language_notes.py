@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from graphaspect.pipeline import transfer
+from graphaspect.runtime.language_codes import name_of
 from graphaspect.store import languages, reviews
 from graphaspect.store.database import Database
 from graphaspect.store.selection import ALL, Selection
@@ -10,14 +11,10 @@ from graphaspect.store.selection import ALL, Selection
 LANGUAGES_NAMED = 5
 
 
-def named(language: str) -> str:
-    return language
-
-
 def unread_notes(database: Database, selection: Selection = ALL) -> list[str]:
     if not (unread := languages.mix(database, replace(selection, unread=True))):
         return []
-    listed = [f"{named(language)} {count:,}" for language, count in unread.items()]
+    listed = [f"{name_of(language)} {count:,}" for language, count in unread.items()]
     listed[LANGUAGES_NAMED:] = ["and others"] * (len(listed) > LANGUAGES_NAMED)
     total = reviews.count(database, replace(selection, with_text=True))
     return [

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from graphaspect.aspects.definitions import Aspects
 from graphaspect.pipeline.job import Job
 from graphaspect.runtime.language_codes import code_of
 from graphaspect.store import languages
@@ -27,11 +26,6 @@ def settle_languages(job: Job, selection: Selection = ALL, *, given: str | None 
     given = languages.given_language(database)
     languages.adopt_sure(database, selection, lambda found, stated: meant(found, (stated and code_of(stated), given)))
     _follow_neighbours(database, selection, given, doubts or {})
-
-
-def language_given(option: str | None, aspects: Aspects | None) -> str | None:
-    """The language that a command names, in its option or its aspects. English is what aspects have by default."""
-    return option or (aspects.language if aspects and aspects.language != languages.DEFAULT_LANGUAGE else None)
 
 
 def languages_of(texts: Sequence[str], mix: Mapping[str, int]) -> list[str]:

@@ -37,6 +37,7 @@ class IngestSummary:
     notes: list[str]
     complaints: Rows  # the costliest, as `themes` gives them but with no quotes
     complaints_are_new: bool  # they are those of the new reviews alone
+    languages: dict[str, int]  # how many of the store's reviews each has, the commonest first
 
     @property
     def added(self) -> int:

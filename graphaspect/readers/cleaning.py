@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+from graphaspect.readers.translations import Pick, the_translation, versions_of
 from graphaspect.readers.vocabulary import data
 
 MISSING = frozenset(["", *data("values")["missing"]])
@@ -47,8 +48,12 @@ def label(cell: str) -> str | None:
     return None if (cell := cell.strip()) in MISSING else cell
 
 
-def text(cell: str) -> str | None:
-    cleaned = unmended(_mended(cell))
+def text(cell: str, pick: Pick = the_translation) -> str | None:
+    """`pick` chooses between Google's translation and the original."""
+    cell = _without_markup(_mended(cell))
+    if versions := versions_of(cell):
+        cell = pick(versions)
+    cleaned = _trimmed(cell)
     end = (cleaned or "")[-40:].lower().rstrip(" .…»>)]")
     if cleaned and end.endswith(LINK_ENDINGS) and (tail := TAIL.search(cleaned, len(cleaned) - 80)):
         return cleaned[: tail.start()].rstrip() or None
@@ -57,17 +62,11 @@ def text(cell: str) -> str | None:
 
 def unmended(cell: str) -> str | None:
     """Text without markup or placeholders. Stores of format 1 know their reviews by it, so its results must stay."""
-    if "&" in cell:
-        cell = _unescaped(cell)
-    if "<" in cell:
-        cell = INLINE.sub("", BREAK.sub("\n", SCRIPT.sub("", cell)))
-    if "[" in cell and "[/" in cell:
-        cell = BULLETIN_TAG.sub("", cell)
-    if "(" in cell:  # Google gives a translation and the original, in either order. The translation is kept.
+    cell = _without_markup(cell)
+    if "(" in cell:
         before, _, after = cell.partition("(Translated by Google)")
-        cell = RESIDUE.sub("", after.partition("(Original)")[0].strip() or before)
-    cell = _characters(cell).strip()
-    return None if len(cell) < 70 and _bare(cell) in PLACEHOLDERS else cell
+        cell = after.partition("(Original)")[0].strip() or before
+    return _trimmed(cell)
 
 
 def side(cell: str, clean: Callable[[str], str | None] = text) -> str | None:
@@ -76,9 +75,22 @@ def side(cell: str, clean: Callable[[str], str | None] = text) -> str | None:
     return None if cleaned is None or _bare(cleaned) in NO_SIDE else cleaned
 
 
-def title(cell: str) -> str | None:
-    cleaned = text(STARS_PREFIX.sub("", cell))
+def title(cell: str, pick: Pick = the_translation) -> str | None:
+    cleaned = text(STARS_PREFIX.sub("", cell), pick)
     return None if cleaned is None or ONLY_STARS.fullmatch(cleaned) else cleaned
+
+
+def _without_markup(cell: str) -> str:
+    if "&" in cell:
+        cell = _unescaped(cell)
+    if "<" in cell:
+        cell = INLINE.sub("", BREAK.sub("\n", SCRIPT.sub("", cell)))
+    return BULLETIN_TAG.sub("", cell) if "[" in cell and "[/" in cell else cell
+
+
+def _trimmed(cell: str) -> str | None:
+    cell = _characters(RESIDUE.sub("", cell) if "(" in cell else cell).strip()
+    return None if len(cell) < 70 and _bare(cell) in PLACEHOLDERS else cell
 
 
 def _bare(cell: str) -> str:

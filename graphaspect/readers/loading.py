@@ -13,6 +13,7 @@ from graphaspect.readers.options import Scale
 from graphaspect.readers.scales import THUMBS
 from graphaspect.readers.segment_columns import VERSION, segment_value
 from graphaspect.readers.table import MAX_CHARACTERS, Table, Workspace, counted, literal, shown
+from graphaspect.readers.translations import SIGN, Pick
 from graphaspect.readers.vocabulary import spelled
 
 SIDES = ("pros", "cons")
@@ -31,12 +32,20 @@ class Plan:
     # How the store may have read the text before. `former_text` lets it know its reviews when that has changed.
     former_mapping: Mapping[str, str]
     unmended: bool
+    pick: Pick  # of a translation and its original; `other_text` has the version that it leaves
 
 
 def load(table: Table, plan: Plan, space: Workspace) -> tuple[str, int, int, bool]:
     """A Parquet file, its rows, how many are `empty` of words and ratings, and whether any has an item."""
     unread, order = Counter[str](), plan.date_order or "dmy"
-    former = cleaning.unmended if plan.unmended else cleaning.text
+
+    def text(cell: str) -> str | None:
+        return cleaning.text(cell, plan.pick)
+
+    def other_text(cell: str) -> str | None:
+        return cleaning.text(cell, lambda both: both.original if plan.pick(both) != both.original else both.translation)
+
+    former = cleaning.unmended if plan.unmended else text
 
     def date(cell: str) -> datetime | None:
         moment = dates.parse(cell, order)
@@ -49,11 +58,12 @@ def load(table: Table, plan: Plan, space: Workspace) -> tuple[str, int, int, boo
         "clean_label": (cleaning.label, "VARCHAR"),
         "clean_segment": (lambda cell: segment_value(cell, is_version=False), "VARCHAR"),
         "clean_version": (lambda cell: segment_value(cell, is_version=True), "VARCHAR"),
-        "clean_title": (cleaning.title, "VARCHAR"),
-        "clean_text": (cleaning.text, "VARCHAR"),
+        "clean_title": (lambda cell: cleaning.title(cell, plan.pick), "VARCHAR"),
+        "clean_text": (text, "VARCHAR"),
+        "clean_other_text": (other_text, "VARCHAR"),
         "clean_former_text": (former, "VARCHAR"),
         "clean_former_side": (lambda cell: cleaning.side(cell, former), "VARCHAR"),
-        "clean_side": (lambda cell: cleaning.side(cell), "VARCHAR"),
+        "clean_side": (lambda cell: cleaning.side(cell, text), "VARCHAR"),
         "clean_aspect": (lambda cell: " ".join(spelled(cell)) or None, "VARCHAR"),
         "clean_rating": (ratings.rating, "DOUBLE"),
         "clean_thumb": (ratings.thumb, "DOUBLE"),
@@ -115,6 +125,8 @@ def _query(table: Table, plan: Plan) -> str:
     scale, aspect_scale = plan.scale or (1, 5), plan.aspect_scale or (1, 5)
     texts = [clean("text", column) for field, column in now.items() if field not in SIDES]
     formerly = [clean("former_side" if field in SIDES else "former_text", column) for field, column in former.items()]
+    others = [clean("side" if field in SIDES else "other_text", column) for field, column in now.items()]
+    may_have_versions = " OR ".join(f"contains(c{columns.index(column)}, '{SIGN}')" for column in now.values())
     pairs = [
         f"{{aspect: {clean('aspect', naming[field]) if field in naming else literal(field[7:].replace('_', ' '))}, "
         f"rating: {number(column, aspect_scale)}}}"
@@ -137,6 +149,7 @@ def _query(table: Table, plan: Plan) -> str:
                 {clean("title", mapping.get("title"))} AS title,
                 {joined(texts)} AS text,
                 {joined(formerly if plan.unmended or former != now else [])} AS former_text,
+                CASE WHEN {may_have_versions or "false"} THEN {joined(others)} END AS other_text,
                 {clean("side", mapping.get("pros"))} AS pros,
                 {clean("side", mapping.get("cons"))} AS cons,
                 {number(mapping.get("rating"), plan.scale)} AS given,

@@ -1,8 +1,10 @@
 """What the caller asks of a reading, and what the reading reports."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+from graphaspect.readers.translations import Versions
 
 Scale = tuple[float, float]
 Memory = dict[str, Any]  # what the next file of a source is told: its header, columns, scales and date order
@@ -18,6 +20,8 @@ class ReadOptions:
     date_order: str | None = None
     threads: int | None = None
     unmended: bool = False  # the store has reviews from format 1, which kept texts unmended
+    # Chooses between a translation and its original, given the first cells of the text too.
+    pick: Callable[[Versions, Sequence[str]], str] = lambda versions, _: versions.translation
 
 
 @dataclass(frozen=True)

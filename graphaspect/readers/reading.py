@@ -17,6 +17,7 @@ from graphaspect.readers.loading import Plan, load
 from graphaspect.readers.options import Memory, Reading, ReadOptions
 from graphaspect.readers.segment_columns import segment_columns
 from graphaspect.readers.table import Table, Workspace, shown
+from graphaspect.readers.translations import Versions
 from graphaspect.readers.vocabulary import counts_rows, data, key
 
 # Nothing spills to disk, where it would be a copy of the export.
@@ -88,7 +89,13 @@ def _read(input: Input, options: ReadOptions, known: Mapping[str, Memory], space
         for cells, setting in ((overall, "scale"), (counts, "aspect_scale"))
     )
     former = {field: column for field, column in before.items() if column in table.sample}
-    plan = Plan(mapping, keep, segments, scaling.scale, aspect_scaling.scale, date_order, former, options.unmended)
+    texts = table.sample.get(mapping.get("text", ""), [])
+
+    def pick(versions: Versions) -> str:
+        return options.pick(versions, texts)
+
+    scale, aspect_scale = scaling.scale, aspect_scaling.scale
+    plan = Plan(mapping, keep, segments, scale, aspect_scale, date_order, former, options.unmended, pick)
     file, rows, empty, has_items = load(table, plan, space)
     doubt = scaling.doubt or aspect_scaling.doubt
     if scaling.scale and scaling.scale[1] > 5 and not options.scale:

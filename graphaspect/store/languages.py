@@ -84,7 +84,9 @@ def save_languages(database: Database, review_ids: Sequence[int], languages: Seq
 
 def adopt_sure(database: Database, selection: Selection, meant: Callable[[str, str | None], str]) -> None:
     """Give each sure review the language that is `meant(its sure language, what its export states)`."""
-    sure = f"SELECT DISTINCT sure_language, {CIRCLES['stated']} FROM _internal.reviews WHERE sure_language <> '' AND $selection"
+    sure = f"""
+        SELECT DISTINCT sure_language, {CIRCLES["stated"]} FROM _internal.reviews
+        WHERE sure_language <> '' AND $selection"""
     pairs = database.rows(sure, selection=selection).tuples
     query = f"""
         UPDATE _internal.reviews SET language = meant

@@ -49,7 +49,9 @@ def take(given, after=None, **options):
     known = {after.source: json.loads(json.dumps(after.memory))} if after else {}
     [input] = expand(given)
     with read(input, ReadOptions(**options, threads=1), known) as reading:
-        columns = "* EXCLUDE (former_text, empty, too_long) REPLACE (coalesce(item_id, item_name) AS item_id)"
+        columns = (
+            "* EXCLUDE (former_text, other_text, empty, too_long) REPLACE (coalesce(item_id, item_name) AS item_id)"
+        )
         result = duckdb.execute(f"SELECT {columns} FROM read_parquet(?) WHERE NOT empty", [reading.file])
         names = [column[0] for column in result.description]
         rows = [dict(zip(names, row, strict=True)) for row in result.fetchall()]

@@ -1,10 +1,12 @@
 -- The rows of $file in their $items, with a hash in place of their text, so that no text is moved about.
 -- Rows with one `twin` are one review.
 WITH read AS MATERIALIZED (
-    SELECT * EXCLUDE (text, former_text, pros, cons, empty, too_long, given_id, given_name, placed_id)
+    SELECT * EXCLUDE (text, former_text, other_text, pros, cons, empty, too_long, given_id, given_name, placed_id)
              REPLACE (placed_id AS item_id, nullif(list_sort(aspect_ratings), []) AS aspect_ratings),
            digest(whole_text(text, pros, cons)) AS text_key,
-           if(former_text IS NULL, text_key, digest(former_text)) AS former_key,
+           -- The store may know it by its other version, of a translation and the original.
+           CASE WHEN digest(other_text) IN (SELECT text FROM _internal.sightings) THEN digest(other_text)
+                WHEN former_text IS NULL THEN text_key ELSE digest(former_text) END AS former_key,
            coalesce(strlen(whole_text(text, pros, cons)), 0)::INTEGER AS text_size,
            CASE WHEN pros IS NOT NULL THEN coalesce(length(text) + 1, 0) END AS pros_start,
            CASE WHEN cons IS NOT NULL THEN coalesce(length(text) + 1, 0) + coalesce(length(pros) + 1, 0) END AS cons_start
