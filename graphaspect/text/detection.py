@@ -7,12 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
+from typing import Any
 
 from graphaspect.runtime.language_codes import language_data
 
 OPENING_CHARACTERS = 300  # of a text, which are all that is read
 GLANCE_CHARACTERS = 80  # these settle nearly every English review, in a fraction of the time
-RANKED = 6  # languages for each text
+RANKED = 10  # languages for each text
 
 # Set on real sentences of two to eight words in English and French, and on model-written reviews in 20 languages.
 EVIDENCE_SCALE = 2.0  # makes a lead in evidence about the log odds of being right
@@ -34,7 +35,7 @@ Scores = dict[str, float]  # of the likeliest languages, the best first: from 0 
 
 @dataclass(frozen=True)
 class Clues:
-    evidence: dict[str, float]  # about a language's log-likelihood, over one that has none of the words
+    evidence: dict[str, float]  # about a language's log-likelihood, over those that aren't listed
     fit: float  # from 0 to 1: how well the likeliest language accounts for the text
     is_latin: bool  # in most of its letters, or it has none
 
@@ -55,7 +56,7 @@ def is_plain_english(text: str) -> bool:
     glance = text[:GLANCE_CHARACTERS]
     if glance.count(" ") < PLAIN_WORDS:
         return False
-    scores = _detector()(glance)
+    scores = _detector(2)(glance)
     english = scores.pop("en", 0)
     return english >= GOOD_FIT and english - next(iter(scores.values()), 0) >= PLAIN_LEAD
 
@@ -70,11 +71,12 @@ def clues_of(text: str) -> Clues:
     is_latin = 2 * len(foreign) <= len(prose) - len(words) + 1
     if not is_latin and (language := _by_script(foreign[len(foreign) // 2])):
         return Clues({language: SURE_LEAD}, 1, is_latin)
-    if not words or not (scores := _detector()(opening.replace("\0", " ").encode(errors="replace").decode())):
+    if not words or not (scores := _detector(RANKED)(opening.replace("\0", " ").encode(errors="replace").decode())):
         return Clues({}, 0, is_latin)
     fit = min(max((max(scores.values()) - POOR_FIT) / (GOOD_FIT - POOR_FIT), LEAST_FIT), 1)
     weight = EVIDENCE_SCALE * fit * len(set(_PIECE.findall(prose.encode())))
-    evidence = {language: -weight * math.log(1 - min(score, 0.999)) for language, score in scores.items()}
+    unranked = 1 - min(scores.values()) if len(scores) == RANKED else 1  # such a language may be just behind the last
+    evidence = {language: weight * math.log(unranked / max(1 - score, 0.001)) for language, score in scores.items()}
     if "zh" in evidence and _KANA.search(prose):
         evidence["ja"] = max(evidence.pop("zh"), evidence.get("ja", 0))
     if "ms" in evidence:  # the detector has one name for Malay and Indonesian
@@ -97,29 +99,35 @@ def _markers() -> dict[str, frozenset[str]]:
 
 
 @cache
-def _detector() -> Callable[[str], Scores]:
-    return _eld() if find_spec("eldc") else _langid()
+def _detector(ranked: int) -> Callable[[str], Scores]:
+    return _eld(ranked) if find_spec("eldc") else _langid(ranked)
 
 
-def _eld() -> Callable[[str], Scores]:
+def _eld(ranked: int) -> Callable[[str], Scores]:
     import eldc
 
     eldc.init()
     detector = eldc.instance()
-    detector.set_scores(RANKED)
+    detector.set_scores(ranked)
     return lambda text: detector.detect_details(text).scores
 
 
-def _langid() -> Callable[[str], Scores]:
+def _langid(ranked: int) -> Callable[[str], Scores]:
     """For the platforms that eldc has no wheel for. It is slower, and less often right on a few words."""
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    identifier.set_languages([code for code in language_data()["detected"].split() if code in identifier.nb_classes])
+    identifier = _langid_model()
 
     def scores(text: str) -> Scores:
         ranking = identifier.rank(text.lower())
         unrelated, scale = ranking[len(ranking) // 2][1], LANGID_SCALE / len(text.encode())
-        return {code: 1 - math.exp(scale * (unrelated - likelihood)) for code, likelihood in ranking[:RANKED]}
+        return {code: 1 - math.exp(scale * (unrelated - likelihood)) for code, likelihood in ranking[:ranked]}
 
     return scores
+
+
+@cache
+def _langid_model() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    identifier.set_languages(language_data()["detected"].split())
+    return identifier

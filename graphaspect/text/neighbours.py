@@ -9,10 +9,11 @@ from graphaspect.runtime.language_codes import language_data
 from graphaspect.text.detection import Clues
 
 # Pseudo-counts, in reviews. Set by judgement, and checked on real app reviews and on mixed stores of short sentences.
-STRANGER, ENGLISH = 0.01, 1.0  # of a language that the store doesn't surely have, and of English
-STATED = 20.0  # of the language that the export states, beside the sure reviews for which it states the same
+STRANGER, ENGLISH = 0.01, 1.0  # of a language that the store doesn't surely have; of English, where none is given
+STATED = 20.0  # of a language that the user gives, or that the export states and the sure reviews bear out
 WIDER = 2.0  # of a wider circle of neighbours, beside a closer one
 MOST_NEIGHBOURS = 12.0  # that one circle counts for, so that "Anonymous" doesn't drown the item
+NEARLY_ALL = 0.9  # of the sure reviews
 UNKNOWN_FIT = 0.8  # with a poorer fit, a text may well be in a language that the detector doesn't know
 
 Counts = Mapping[str, float]  # reviews by language
@@ -25,15 +26,19 @@ class Prior:
         """`store` has the sure reviews. The user has `given` the store a language, and the export `stated` one."""
         self._named = [language for language in (stated, given) if language]
         counts = self._renamed(store)
-        if given:  # it counts as much as all the others
-            counts[given] = counts.get(given, 0) + sum(counts.values()) + ENGLISH
-        counts["en"] = counts.get("en", 0) + ENGLISH
+        if given:  # it counts for more than all the others
+            counts[given] = counts.get(given, 0) + sum(counts.values()) + STATED
+        else:
+            counts["en"] = counts.get("en", 0) + ENGLISH
         total = sum(counts.values())
         self._chances = {language: count / total for language, count in counts.items()}
         self._stranger = STRANGER / total
+        self._sure = sum(store.values())
 
     def among(self, neighbours: Counts, stated: str | None = None) -> "Prior":
         """The prior within a closer circle, which has these sure reviews, and for which the export states this."""
+        if self._sure >= MOST_NEIGHBOURS and sum(neighbours.values()) >= NEARLY_ALL * self._sure:
+            return self  # one country for all says nothing new, and mustn't drown the item
         counts = self._renamed(neighbours)
         if stated:
             counts[stated] = counts.get(stated, 0) + STATED * _trust(counts, stated)
