@@ -1,0 +1,1 @@
+-- Only the views change: the key `language` selects and groups by each review's own.
