@@ -16,16 +16,19 @@ from graphaspect.store.selection import Table
 SENTENCES_READ = 10_000  # about at most, for all themes together: a small theme has all of its own read
 FEWEST_READ, MOST_READ = 8, 400  # for one theme
 SAMPLED = 3  # reviews for each sentence that is read
-FINALISTS = 4  # whose text is checked closely
+FINALISTS = 3  # whose text is checked closely
+LONGEST = 320  # characters; a small theme's name may stand only in a sentence that runs on
 SHORTLIST_PENALTIES = {
     "unclear": 0.7,  # for each star by which a sentence's opinion falls short of a clear one
+    "rambling": 1.0,  # times the log of how many times as long as `best_length` a sentence is
     "scattered": 0.7,  # times the log of how many times as long as the name the matching words are
     "other_themes": 0.4,  # for each further theme of the sentence
     **{name: quotes.MENTION_PENALTIES[name] for name in ("clear_stars", "disagreement", "clear_review_stars")},
 }
 NAMING = {
-    "name_bonus": 4.0,  # in full for a sentence with every word of the name
+    "name_bonus": 5.0,  # in full for a sentence with every word of the name
     "phrase_bonus": 3.0,  # and for one with each part of the name as it stands
+    "subject_share": 0.65,  # of that, for the first of two parts, which says what the theme is about
     "word_start": 4,  # letters of a name's word that count, so that "crashes" matches "crashing"
 }
 HEDGE_PENALTY = 2.5
@@ -73,7 +76,7 @@ def theme_quotes(
             sides=sides,
             candidates=read,
             shortest=quotes.SHORTEST,
-            longest=quotes.LONGEST,
+            longest=LONGEST,
             **quotes.LENGTH_PENALTY,
             **SHORTLIST_PENALTIES,
         ) as shortlist,

@@ -5,13 +5,13 @@ WITH names AS (
            [' ' || word[:$word_start] FOR word IN string_split(array_to_string(phrases, ' '), ' ')] AS beginnings
     FROM $sides
 ), scored AS (
-    SELECT * REPLACE (round(
-        penalty - $name_bonus * list_count([beginning FOR beginning IN beginnings IF contains(bare, beginning)]) / len(beginnings)
-        - $phrase_bonus * (contains(bare, phrases[1])::INTEGER + contains(bare, phrases[-1])::INTEGER) / 2, 6
-    ) AS penalty)
+    SELECT *, list_count([beginning FOR beginning IN beginnings IF contains(bare, beginning)]) / len(beginnings) AS words,
+           if(contains(bare, phrases[1]), $subject_share, 0) + if(contains(bare, phrases[-1]), 1 - $subject_share, 0) AS parts,
+           round(penalty - $name_bonus * words - $phrase_bonus * parts, 6) AS with_naming
     FROM (SELECT *, ' ' || replace(replace(lower(sentence), '’', ''), '''', '') AS bare FROM $candidates)
     JOIN names USING (side_id)
+    QUALIFY row_number() OVER (PARTITION BY side_id ORDER BY with_naming, review_id, position) <= $finalists
 )
 SELECT side_id, review_id, position, stars, opinion, sentence,
-       penalty + $hedge_penalty * regexp_matches(sentence, $hedges)::INTEGER AS penalty
-FROM (FROM scored QUALIFY row_number() OVER (PARTITION BY side_id ORDER BY penalty, review_id, position) <= $finalists)
+       with_naming + $hedge_penalty * regexp_matches(sentence, $hedges)::INTEGER AS penalty
+FROM scored

@@ -14,6 +14,7 @@ WITH sampled AS MATERIALIZED (
 SELECT side_id, '' AS opinion, unnest(min({
     'penalty': round(
         $odd_length * abs(ln((stop - start) / $best_length)) + $other_themes * (themes - 1) + $scattered * ln(spread)
+        + $rambling * ln(greatest(1, (stop - start) / $best_length))
         -- The opinion of a sentence that leans both ways is that which is least like the theme's.
         + $unclear * greatest(0, $clear_stars - coalesce(if(sign > 0, fewest_stars - 3, 3 - most_stars), 0))
         + $disagreement * greatest(0, $clear_review_stars - sign * (coalesce(review_stars, 3) - 3)), 6),
