@@ -16,7 +16,7 @@ from graphaspect.store.selection import Table
 SENTENCES_READ = 10_000  # about at most, for all themes together: a small theme has all of its own read
 FEWEST_READ, MOST_READ = 8, 400  # for one theme
 SAMPLED = 3  # reviews for each sentence that is read
-FINALISTS = 3  # whose text is checked closely
+FINALISTS = 3  # whose wording is weighed further
 LONGEST = 320  # characters; a small theme's name may stand only in a sentence that runs on
 SHORTLIST_PENALTIES = {
     "unclear": 0.7,  # for each star by which a sentence's opinion falls short of a clear one
@@ -81,17 +81,17 @@ def theme_quotes(
             **SHORTLIST_PENALTIES,
         ) as shortlist,
         quotes.with_sentences(database, shortlist) as candidates,
+        quotes.readable(database, candidates) as fit,
         database.staged(
             sql.load("insights/theme_naming"),
-            candidates=candidates,
+            candidates=fit,
             sides=sides,
             finalists=FINALISTS,
             hedges=HEDGES,
             hedge_penalty=HEDGE_PENALTY,
             **NAMING,
         ) as finalists,
-        quotes.readable(database, finalists) as fit,
-        quotes.best_sentences(database, sides, fit, most=1) as best,
+        quotes.best_sentences(database, sides, finalists, most=1) as best,
     ):
         rows = database.rows(_QUOTES, best=best, sides=sides)
     return {(part, theme_id): Quote(*quote) for part, theme_id, *quote in rows.tuples}

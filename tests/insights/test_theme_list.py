@@ -156,6 +156,15 @@ def test_a_quote_states_the_matter_rather_than_having_its_words(loose):
     assert store.themes()[0].quote == plain
 
 
+def test_a_quote_is_found_behind_many_unfit_ones_and_in_a_script_without_spaces():
+    plain, unspaced = "We had to take a shower that was freezing.", "シャワーのお湯が出なくて、とても寒かったです。"
+    reviews = written([*["Freezing shower!"] * 5, plain, unspaced], 1)
+    store = themed_store(
+        reviews, ("freezing shower", "room", "complaint", "hower"), ("お湯", None, "complaint", "お湯")
+    )
+    assert {row.quote for row in store.themes()} == {plain, unspaced}
+
+
 def test_a_store_with_no_themes_says_why_and_show_still_quotes(inn, cli):
     set_themes(inn)
     done = cli("themes")
