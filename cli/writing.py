@@ -120,6 +120,8 @@ def remove(
         opened = graphaspect.open(store, progress=progress)
         removed = opened.remove(review=review or (), item=item or (), author=author or (), threads=threads)
     say(f"Removed {counted(removed, 'review')}. Later exports leave them out, unless you pass --restore.")
+    if removed.labels:
+        say(f"{counted(removed.labels, 'label')} went with them, which --restore won't bring back.")
 
 
 def _columns(options: list[str]) -> dict[str, str | list[str]]:

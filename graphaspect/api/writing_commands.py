@@ -7,7 +7,7 @@ from typing import Any
 from graphaspect.api.base import Commands
 from graphaspect.aspects import AspectFile, load_aspects
 from graphaspect.errors import UsageError
-from graphaspect.pipeline.summaries import IngestSummary
+from graphaspect.pipeline.summaries import IngestSummary, Removed
 from graphaspect.store.faults import CannotRewrite
 
 MOST_BRIEF_BYTES = 4_000_000  # of input: some 3,000 long reviews, which readers wait a few seconds for
@@ -73,7 +73,7 @@ class WritingCommands(Commands):
         item: str | Iterable[str] = (),
         author: str | Iterable[str] = (),
         threads: int | None = None,
-    ) -> int:
+    ) -> Removed:
         """Erase reviews by review_id, item or author, and keep later exports from bringing them back.
 
         If the file can't be rewritten without them, it raises and removes nothing.

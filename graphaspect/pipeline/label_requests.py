@@ -1,5 +1,6 @@
 """The steps of `label --next`: a labels file of the sentences that would teach most, filled in with our guesses."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 import numpy as np
@@ -15,9 +16,10 @@ from graphaspect.mentions.teaching import Lessons, gather_clues
 from graphaspect.pipeline.job import analyser_of, aspects_of
 from graphaspect.pipeline.teaching import labels_by_language, require_reviews, stored_teaching
 from graphaspect.pipeline.word_graph import stored_word_weights
+from graphaspect.readers.labels import AS_ASPECT, RESERVED
 from graphaspect.rows import Rows
 from graphaspect.runtime.arrays import Ints, Keys
-from graphaspect.store import label_tables, languages
+from graphaspect.store import aspect_tables, label_tables, languages
 from graphaspect.store.database import Database
 from graphaspect.store.selection import Selection
 
@@ -37,7 +39,16 @@ def next_labels(database: Database, count: int, selection: Selection) -> Rows:
         if share:
             chosen = _next_in(database, analyser, share, replace(selection, language=language))
             review_ids, positions = np.append(chosen[0], review_ids), np.append(chosen[1], positions)
-    return label_tables.guesses(database, review_ids, positions)
+    rows, names = label_tables.guesses(database, review_ids, positions), aspect_tables.names(database)
+    written = [(*place, _as_cell(aspect, names), opinion) for *place, aspect, opinion in rows.tuples]
+    return Rows(rows.columns, written)
+
+
+def _as_cell(aspect: str | None, names: Container[str]) -> str:
+    """An aspect, or that there is none, in words that `label` can't take for anything else."""
+    if aspect is None:
+        return RESERVED["none"].in_full if "none" in names else "none"
+    return AS_ASPECT + aspect if aspect in RESERVED else aspect
 
 
 def _next_in(database: Database, analyser: Analyser, count: int, selection: Selection) -> tuple[Keys, Ints]:

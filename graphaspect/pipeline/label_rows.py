@@ -8,7 +8,7 @@ from graphaspect.aspects.definitions import same_name
 from graphaspect.errors import GraphAspectError
 from graphaspect.mentions.analyser import Analyser
 from graphaspect.mentions.passages import document_keys
-from graphaspect.readers.labels import LabelRow, meaning_of
+from graphaspect.readers.labels import AS_ASPECT, RESERVED, LabelRow, meaning_of
 from graphaspect.readers.table import counted, shown
 from graphaspect.store import aspect_tables, label_tables
 from graphaspect.store.database import Database
@@ -131,9 +131,16 @@ def _entry(row: LabelRow, text: str, aspects: list[str]) -> _Entry:
     choices = f"Write none, or one of: {', '.join(aspects)}"
     if not (names := [name for part in re.split(r"[\n,;|]", row.aspect) if (name := part.strip(" []'\""))]):
         raise _BadRow(f"the aspect is blank. {choices}")
-    if whole := _aspect(row.aspect, aspects):
+    cell = " ".join(names).lower()
+    word, whole = meaning_of(cell, "aspects"), _aspect(row.aspect, aspects)
+    if cell in RESERVED and cell in aspects:
+        raise _BadRow(
+            f"{shown(row.aspect)} is the name of an aspect here, and also what labels files write to "
+            f"{RESERVED[cell].purpose}. Write '{AS_ASPECT}{cell}' for the aspect, or else '{RESERVED[cell].in_full}'"
+        )
+    if whole and cell not in RESERVED:
         return _Entry(row, text, [whole], VERDICTS[opinion], withdraws=False)
-    if word := meaning_of(" ".join(names), "aspects"):
+    if word:
         return _Entry(row, text, [], None, withdraws=word == "withdraw")
     if unknown := [name for name in names if not _aspect(name, aspects)]:
         raise _BadRow(f"the store has no aspect {shown(unknown[0])}. {choices}. `aspects set` adds others")
@@ -142,6 +149,8 @@ def _entry(row: LabelRow, text: str, aspects: list[str]) -> _Entry:
 
 def _aspect(name: str, aspects: list[str]) -> str:
     """The store's aspect of this name, or an empty string."""
+    if (bare := name.lower().removeprefix(AS_ASPECT)) in RESERVED and name.lower() not in aspects:
+        name = bare
     return name.lower() if name.lower() in aspects else next((own for own in aspects if same_name(own, name)), "")
 
 

@@ -69,6 +69,12 @@ class Accuracy:
     taught: float  # cross-validated
 
 
+class Removed(int):
+    """The number of reviews that were erased. `labels` counts the labels that went with them."""
+
+    labels: int = 0
+
+
 @dataclass(frozen=True)
 class LabelSummary:
     """A label is all the rows of one sentence or text."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 from unicodedata import normalize
 
 from graphaspect.errors import GraphAspectError
@@ -15,6 +16,19 @@ from graphaspect.readers.vocabulary import data, key
 
 FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@]|\t)")  # what our CSV puts before a text that a spreadsheet would run
 SHAPE = "A labels file has the columns aspect and, optionally, opinion, beside review_id and position, or beside text."
+
+
+class Reserved(NamedTuple):
+    purpose: str
+    in_full: str
+
+
+# Words that stand in an aspect's place. A store may have an aspect of that name too, and then each is written in full.
+RESERVED = {
+    "none": Reserved("say that a sentence has no aspect", "no aspect"),
+    "withdraw": Reserved("take a label back", "withdraw label"),
+}
+AS_ASPECT = "aspect "
 
 
 @dataclass(frozen=True)

@@ -138,9 +138,9 @@ def sampled_documents(database: Database, most_bytes: int, selection: Selection)
 
 
 def guesses(database: Database, review_ids: Keys, positions: Ints) -> Rows:
-    """These sentences, in their order, as the rows of a labels file that says what the store does."""
+    """These sentences, in their order, with each aspect and opinion that the store gives them, or else NULL."""
     query = """
-        SELECT review_id, position, text, coalesce(aspect, 'none') AS aspect, opinion
+        SELECT review_id, position, text, aspect, opinion
         FROM $wanted JOIN (FROM sentences WHERE $selection) USING (review_id, position)
         LEFT JOIN (FROM sentence_aspects WHERE $selection) USING (review_id, position) ORDER BY turn, aspect"""
     with database.lent({"review_id": review_ids, "position": positions, "turn": np.arange(len(positions))}) as wanted:

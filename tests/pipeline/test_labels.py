@@ -169,12 +169,38 @@ def test_labels_and_what_they_taught_go_with_a_removed_review(hotels):
     hotels.label([place | {"aspect": "room"}, *({"text": text, "aspect": "room"} for text in copies), *kept])
     assert read_as(hotels, "A quokka.") == {"room"}
 
-    hotels.remove(review=place["review_id"])
+    removed = hotels.remove(review=place["review_id"])
 
+    assert (removed, removed.labels) == (1, 5)
     stored = b"".join(file.read_bytes().lower() for file in Path().glob("reviews.duckdb*"))
     assert not [trace for trace in (b"quokka", b"zeugma", b"sad sight", b"nihgt") if trace in stored]
     assert not read_as(hotels, "A quokka.")
     assert_alike(contents(hotels, [*PUBLIC, "labels"]), contents(never_had_it, [*PUBLIC, "labels"]))
+
+
+def test_remove_says_how_many_labels_went(hotels, cli):
+    place = place_of(hotels, BED)
+    hotels.label([place | {"aspect": "room, value"}])
+    assert "label" not in (done := cli("remove", "--author", "guest1")).out + done.err
+    assert "1 label went with them" in (done := cli("remove", "--review", place["review_id"])).out + done.err
+
+
+def test_an_aspect_with_a_reserved_name_is_never_taken_for_that_word(store):
+    cash, nought, idle = "The cash machine ate my card.", "The balance showed zero.", "I came by bus."
+    aspects = {"aspects": {"withdraw": ["cash"], "none": ["zero"]}, "borrow": False}
+    store.ingest([{"text": text} for text in (cash, nought, idle)], aspects=aspects)
+    for word, in_full in (("None", "no aspect"), ("withdraw", "withdraw label")):
+        with pytest.raises(graphaspect.GraphAspectError, match=f"Write 'aspect {word.lower()}' .* or else '{in_full}'"):
+            store.label([{"text": cash, "aspect": word}])
+    asked = store.label_next(3)
+    assert {row.text: row.aspect for row in asked} == {
+        cash: "aspect withdraw",
+        nought: "aspect none",
+        idle: "no aspect",
+    }
+    assert store.label(asked).added == 3
+    assert [read_as(store, text) for text in (cash, nought, idle)] == [{"withdraw"}, {"none"}, set()]
+    assert store.label([row | {"aspect": "withdraw label"} for row in asked.dicts()]).withdrawn == 3
 
 
 def test_removing_other_reviews_keeps_labels_and_needs_no_refit(hotels):
