@@ -33,6 +33,7 @@ class Clauses:
     passages: Ints  # from here on, for each clause
     sentences: Ints
     reviews: Ints
+    backdrops: Floats  # the tone of its review's stars, or of its side among pros and cons
     opinions: Ints  # COMPLAINT, PRAISE or 0, by its words, its review's stars and its side among pros and cons
 
     def pairs(self, places: Places) -> tuple[Places, Places]:
@@ -63,9 +64,22 @@ def read_clauses(
     rest = np.bincount(passages, own)[passages] - own
     worded = own + (PASSAGE_SHARE * rest).clip(-MOST_FROM_PASSAGE, MOST_FROM_PASSAGE)
     by_stars = np.nan_to_num(np.interp(stars, range(1, 6), STAR_TONES))
-    tones = worded + np.where(sides[sentences] != 0, sides[sentences], by_stars[reviews])
+    backdrops = np.where(sides[sentences] != 0, sides[sentences], by_stars[reviews])
+    tones = worded + backdrops
     opinions = (np.sign(tones) * (np.abs(tones) >= LEAST_TONE)).astype(np.int32)
     of_tokens = np.repeat(np.arange(len(firsts), dtype=np.int32), np.diff(firsts, append=len(opens)))
     return Clauses(
-        language, text, polarity, keys, kinds, values, is_term, of_tokens, passages, sentences, reviews, opinions
+        language,
+        text,
+        polarity,
+        keys,
+        kinds,
+        values,
+        is_term,
+        of_tokens,
+        passages,
+        sentences,
+        reviews,
+        backdrops,
+        opinions,
     )

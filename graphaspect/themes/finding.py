@@ -7,20 +7,18 @@ from scipy.sparse import csr_array
 
 from graphaspect.graph.similarity import presence
 from graphaspect.runtime.arrays import Doubles, Ints, Mask
-from graphaspect.text import STOP
 from graphaspect.themes.clauses import COMPLAINT, PRAISE, Clauses
 from graphaspect.themes.cues import Cues, CueTable, Matches
 from graphaspect.themes.grouping import group_cues
 from graphaspect.themes.names import Namer
 from graphaspect.themes.paraphrases import join_paraphrases, likeness_of
-from graphaspect.themes.repeats import MOST_READ, hosts_of
+from graphaspect.themes.repeats import MOST_READ, echoes, hosts_of
 from graphaspect.themes.side import Side
+from graphaspect.themes.standing import are_foreign, is_matter, main_terms
 from graphaspect.themes.terms import find_terms
 
 # All set by judgement.
 FEWEST_REVIEWS = 6
-DECIDED_SHARE = 0.5
-FOREIGN_STOP_SHARE = 0.4  # of the usual share of stop words
 MOST_THEMES = {COMPLAINT: 300, PRAISE: 100}
 
 
@@ -59,13 +57,13 @@ def find_themes(clauses: Clauses, opinion: int, weights: Doubles) -> Themes:
     matches = CueTable(cues).match(clauses)
     names = Namer(clauses, terms, matches, opinion).names()
     is_common = np.diff(reviews_of(clauses, matches, count).indptr) >= FEWEST_REVIEWS
-    # A mere subject, such as "ground floor", is no theme unless people raise it mostly to complain, or to praise.
-    has_opinion = np.array([name.judges for name in names]) | (
-        candidates.decided_shares(groups)[largest] >= DECIDED_SHARE
-    )
-    kept = is_common & has_opinion & ~_is_foreign(clauses, matches)
+    main = main_terms(clauses, matches, opinion)
+    kept = is_common & ~are_foreign(clauses, matches)
+    for theme, decided_share in enumerate(candidates.decided_shares(groups)[largest]):
+        kept[theme] &= is_matter(names[theme], decided_share, main[theme], clauses.polarity.has_lexicon)
     likeness = likeness_of(candidates, groups, largest[:MOST_READ], side.contents, terms)
-    hosts = hosts_of(names, sizes[largest], likeness * kept[:MOST_READ])
+    kept &= ~echoes(names, likeness)
+    hosts = hosts_of(names, main, sizes[largest], likeness * kept[:MOST_READ])
     return _one_for_each_name(Themes([names[host].words for host in hosts], cues).where(kept))
 
 
@@ -79,12 +77,3 @@ def reviews_of(clauses: Clauses, matches: Matches, themes: int) -> csr_array:
     """[theme, review]: 1 where the review raises the theme."""
     shape = themes, len(clauses.text.review_bounds) - 1
     return presence(matches.themes, clauses.reviews[clauses.of_tokens[matches.firsts]], shape)
-
-
-def _is_foreign(clauses: Clauses, matches: Matches) -> Mask:
-    """Reviews in another language share their words, whatever they are about. They lack the store's stop words."""
-    text, reviews = clauses.text, clauses.reviews[clauses.of_tokens[matches.firsts]]
-    stops = np.diff(np.append(0, np.cumsum((text.flags & STOP > 0).take(text.tokens)))[text.token_bounds])
-    shares = stops[reviews] / np.diff(text.token_bounds)[reviews]
-    usual = stops.sum() / len(text.tokens)
-    return np.bincount(matches.themes, shares) < FOREIGN_STOP_SHARE * usual * np.bincount(matches.themes)

@@ -1,154 +1,202 @@
 """Names each theme by its most typical phrase: one that many reviews use, and that says what is wrong or right."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from graphaspect.runtime.arrays import Doubles, Mask, Places
-from graphaspect.text import NEGATION
 from graphaspect.text.keys import KeyIndex
-from graphaspect.themes.clauses import COMPLAINT, Clauses
+from graphaspect.themes.clauses import Clauses
 from graphaspect.themes.cues import Matches
 from graphaspect.themes.phrases import Phrases, count_reviews, phrases_around, reviews_at, written
+from graphaspect.themes.roles import NO_CUE, find_roles
 from graphaspect.themes.terms import Terms
 from graphaspect.themes.words import Kind
 
 MOST_MATCHES = 250  # of a theme, that are read
 LONGEST_PHRASE, LONGEST_PART = 6, 3  # tokens
 # The rest were set by reading the themes of real reviews.
-USERS_POWER = 0.75  # a phrase's score is this power of the number of reviews that use it, times these factors:
-SAYS_WHAT, GIVES_VERDICT = 8.0, 4.0  # "walls are thin", "terrible walls"
-NAMES_THING, SEVERAL_WORDS = 2.0, 7.0
-EACH_FILLER, CUT_SHORT, USED_ONCE, OFF_CENTRE = 0.35, 0.25, 0.15, 0.3
+CHANCE_USERS, LONE_USER = 1.3, 0.05  # taken off the reviews that use a phrase, and what is left of a single one
+USERS_POWER = 0.75  # a phrase's score is this power of those reviews, times these factors:
+SAYS_WHAT, GIVES_VERDICT, DESCRIBES = 8.0, 4.0, 2.5  # "walls are thin", "terrible walls", "old walls"
+NAMES_THING, SEVERAL_WORDS, LONE_WORD = 2.0, 7.0, 0.4  # the last, unless it is a thing
+EACH_FILLER, CUT_SHORT, FRAGMENT, OFF_CENTRE = 0.35, 0.25, 0.15, 0.3
 CENTRAL_SHARE = 0.5  # of the uses of the theme's commonest term: a phrase with no such term is off its centre
 MINOR_SHARE, NARROWS = 0.2, 0.35  # and a rarer term than this narrows it, as "food" does "expensive"
-TOPIC_SHARE, JUDGEMENT_SHARE = 0.13, 0.035  # of a theme's reviews, that must have a part for it to be added
-SAID_ELSEWHERE, FEWEST_BORROWERS = 0.001, 6  # a part that is a cue by itself is the last resort, and needs more users
-CLEAR_OPINION, FAINT = 1.5, 0.4  # "old account" has less of an opinion than this, so it hardly says what is wrong
+CLEAR_OPINION, FAINT = 1.5, 0.4  # a phrase with less of an opinion than this hardly says what is wrong
 DENIAL_SHARE, RARE_DENIAL = 0.04, 0.4  # "no room service" claims much, so more reviews have to say it
-SUBJECT_SHARE = 0.7  # of a topic's uses that open a clause, if it is not known for a noun
+DISSENTING_SHARE, DISSENT = 0.7, 0.03  # of its uses where the stars say otherwise: it may be a joke or a cocktail
+TOPIC_SHARE, JUDGEMENT_SHARE = 0.13, 0.03  # of a theme's reviews, that must have a part for it to be added
 FEWEST_USERS = 3  # and their number
+SAID_ELSEWHERE, FEWEST_BORROWERS = 0.7, 6  # a part that is a cue by itself counts for less, and needs more users
+OWN_SHARE = 0.12  # of a theme's reviews: if fewer have such a part, it is only borrowed
+TYPICAL_SHARE = 0.2  # of a theme's passages
+SUBJECT_SHARE = 0.7  # of a topic's uses that open a clause, if it is not known for a noun
+# A judgement is the theme's if this share of its reviews make it. So many always do: in a phrase, and as a part.
+BACKING_SHARE, FEWEST_BACKERS, PHRASE_BACKERS, PART_BACKERS = 0.12, 2, 3, 5
+
+
+class Word(NamedTuple):
+    key: int  # its term's
+    spelling: str
+    weight: float  # from here on, as in `Roles`
+    is_specific: bool
+    is_subject: bool
+    is_fault: bool
+    is_typical: bool  # many of the theme's passages have it in a cue
 
 
 class Name(NamedTuple):
     words: str
-    judges: bool  # it says what is wrong or right
+    terms: tuple[Word, ...]
+    judges: bool  # it says what is wrong or right, as enough of its reviews do
     is_general: bool  # it does so by a verdict at most
-    terms: frozenset[int]  # the keys of its specific terms
-    things: frozenset[int]  # and of those among them that can be its subject
+    is_fragment: bool = False  # "speak to the manager"
+    lender: int = NO_CUE  # the theme by whose cue it judges
+
+
+_Cued = defaultdict[int, set[int]]  # by a term's key, the passages where a theme's cues have it
 
 
 class _Part(NamedTuple):
     tokens: Places
     users: int
+    passages: frozenset[int]  # those with its wording
 
 
 class Namer:
     def __init__(self, clauses: Clauses, terms: Terms, matches: Matches, opinion: int) -> None:
         self._clauses, self._opinion, self._matches = clauses, opinion, _some_of_each(matches)
+        self._roles = find_roles(clauses, terms, matches, opinion)
         ends = np.append(self._matches.firsts, self._matches.lasts)
         self._ends = Matches(np.tile(self._matches.themes, 2), ends, ends)
         self._reviews = count_reviews(self._ends.themes.astype(np.intp), reviews_at(clauses, ends))
-        self._is_thing, self._is_specific, self._is_quality, self._judges = np.zeros(
-            (4, len(clauses.text.tokens)), np.bool_
-        )
-        self._is_thing[terms.places] = (terms.is_noun & ~terms.is_vague)[terms.numbers]
-        self._is_specific[terms.places] = (~terms.is_vague & ~terms.is_quality)[terms.numbers]
-        self._is_quality[terms.places] = terms.is_quality[terms.numbers]
-        self._judges[terms.places] = (terms.is_quality | terms.judge(opinion))[terms.numbers]
-        self._is_subject = np.zeros_like(self._judges)
-        self._is_subject[terms.places] = ((terms.is_noun | terms.is_listed) & ~terms.judge(opinion))[terms.numbers]
-        self._is_cue = np.zeros_like(self._judges)
-        self._is_cue[matches.firsts[matches.firsts == matches.lasts]] = True
-        if opinion == COMPLAINT:
-            objects = (clauses.text.flags & NEGATION > 0) | (clauses.kinds & Kind.OPENER.value > 0)
-            self._judges |= objects.take(clauses.text.tokens)
 
     def names(self) -> list[Name]:
         """A phrase gets the part that it lacks: "sun loungers: hard to find", "front desk: unhelpful"."""
-        phrases, names = phrases_around(self._matches, self._clauses, LONGEST_PHRASE), []
+        phrases, roles, names = phrases_around(self._matches, self._clauses, LONGEST_PHRASE), self._roles, []
         uses, most_uses = self._term_uses(phrases)
-        shares = uses / most_uses[phrases.themes, None]
-        narrows = (self._is_specific[phrases.tokens] & (shares < MINOR_SHARE)).any(axis=1)
-        scores = self._scores(
-            phrases, np.where(shares.max(axis=1) >= CENTRAL_SHARE, 1, OFF_CENTRE) * np.where(narrows, NARROWS, 1)
-        )
+        scores = self._scores(phrases, uses / most_uses[phrases.themes, None])
+        judges = np.any(roles.judges[phrases.tokens] | phrases.is_verdict, axis=1)
+        judges &= phrases.mean_of_wording(judges) > 0.5
+        backers = np.maximum(phrases.users, (uses * roles.judges[phrases.tokens]).max(axis=1))
+        needed = np.maximum(BACKING_SHARE * self._reviews, FEWEST_BACKERS)
+        is_stated = judges & ~phrases.is_fragment & (backers >= np.minimum(needed, PHRASE_BACKERS)[phrases.themes])
+        needed = np.minimum(needed, PART_BACKERS)
+        stated = phrases.best(scores * (is_stated & self._agrees(phrases) & (phrases.users >= needed[phrases.themes])))
         topics, judgements = self._topics(), self._judgements()
-        for theme, row in phrases.best(scores).items():
-            tokens = phrases.own_tokens(row)
-            parts, judges = [tokens], bool(self._judges[tokens].any() or phrases.is_verdict[row].any())
-            own_uses = uses[row][self._is_specific[phrases.tokens[row]]].max(initial=0)
-            if not judges and theme in judgements:
-                parts.append(judgements[theme].tokens)
-            elif theme in topics and topics[theme].users > own_uses:
-                parts.insert(0, topics[theme].tokens)
-            parts = [tokens] if self._repeats(parts[0], parts[-1]) else parts
-            words = ": ".join(written(self._clauses, part) for part in parts)
-            judges |= parts[-1] is not tokens and not self._is_cue[parts[-1]].any()  # another theme's word saves none
-            names.append(self._name(words, judges, np.concatenate(parts)))
+        for theme, best in phrases.best(scores).items():
+            row = best if is_stated[best] else stated.get(theme, best)
+            cued = self._cued_passages(theme)
+            subject, own, judgement = self._part(phrases, best), self._part(phrases, row), judgements.get(theme)
+            if judgement and not judges[best] and self._go_together(subject, judgement, cued):
+                is_backed = judgement.users >= needed[theme]
+                rivals = own.users * (GIVES_VERDICT / SAYS_WHAT if phrases.is_verdict[row].any() else 1)
+                if row == best or (is_backed and judgement.users > rivals):
+                    name = self._name([subject, judgement], is_backed, cued)
+                    is_own = judgement.users >= OWN_SHARE * self._reviews[theme]
+                    names.append(name if is_own else name._replace(lender=int(roles.cue_of[judgement.tokens].max())))
+                    continue
+            parts, topic = [own], topics.get(theme)
+            own_uses = uses[row][roles.is_specific[phrases.tokens[row]]].max(initial=0)
+            if topic and topic.users > own_uses and self._go_together(topic, own, cued):
+                parts.insert(0, topic)
+            names.append(self._name(parts, is_stated[row], cued)._replace(is_fragment=phrases.is_fragment[row]))
         return names
 
-    def _name(self, words: str, judges: bool, tokens: Places) -> Name:
-        specific = tokens[self._is_specific[tokens]]
-        terms, things = (
-            frozenset(self._clauses.keys[self._clauses.text.tokens[some]].tolist())
-            for some in (specific, specific[self._is_subject[specific]])
-        )
-        return Name(words, judges, not self._judges[tokens].any(), terms, things)
+    def _part(self, phrases: Phrases, row: int) -> _Part:
+        passages = self._clauses.passages[self._clauses.of_tokens[phrases.firsts_of_wording(row)]]
+        return _Part(phrases.own_tokens(row), phrases.users[row], frozenset(passages.tolist()))
 
-    def _repeats(self, first: Places, second: Places) -> bool:
-        """Whether two parts share a term, or the second has the first as one word: "work load: heavy workload"."""
-        clauses = self._clauses
-        first_keys, second_keys = (set(clauses.keys[clauses.text.tokens[part]]) for part in (first, second))
-        return bool(first_keys & second_keys) or written(clauses, first).replace(" ", "") in written(clauses, second)
+    def _name(self, parts: list[_Part], judges: bool, cued: _Cued) -> Name:
+        clauses, roles, tokens = self._clauses, self._roles, np.concatenate([part.tokens for part in parts])
+        least, terms = TYPICAL_SHARE * len(set().union(*cued.values())), []
+        for token in tokens[roles.weights[tokens] > 0]:
+            key, spelling = clauses.keys[clauses.text.tokens[token]], written(clauses, token[None])
+            kinds = roles.is_specific[token], roles.is_subject[token], roles.is_fault[token]
+            terms.append(Word(key, spelling, roles.weights[token], *kinds, len(cued[key]) >= least))
+        words = ": ".join(written(clauses, part.tokens) for part in parts)
+        is_verdict = (clauses.kinds[clauses.text.tokens[tokens]] & Kind.VERDICT.value).any()
+        return Name(words, tuple(terms), judges, is_verdict or not (roles.judges | roles.is_quality)[tokens].any())
+
+    def _cued_passages(self, theme: int) -> _Cued:
+        clauses, cued = self._clauses, defaultdict(set)
+        own = slice(*np.searchsorted(self._matches.themes, [theme, theme + 1]))
+        ends = np.append(self._matches.firsts[own], self._matches.lasts[own])
+        keys, passages = clauses.keys[clauses.text.tokens[ends]], clauses.passages[clauses.of_tokens[ends]]
+        for key, passage in zip(keys.tolist(), passages.tolist(), strict=True):
+            cued[key].add(passage)
+        return cued
+
+    def _go_together(self, subject: _Part, said: _Part, cued: _Cued) -> bool:
+        """Whether someone says the one of the other, and it is no repeat: "work load: heavy workload"."""
+        clauses, both = self._clauses, (subject.tokens, said.tokens)
+        keys, said_keys = (set(clauses.keys[clauses.text.tokens[tokens]]) for tokens in both)
+        words, said_words = (written(clauses, tokens) for tokens in both)
+        is_repeat = keys & said_keys or words.replace(" ", "") in said_words
+        return not is_repeat and any(said.passages & cued[key] for key in keys)
 
     def _topics(self) -> dict[int, _Part]:
         """The thing that many of a theme's cues name, if there is one. It is a noun, or mostly opens its clause."""
-        clauses = self._clauses
+        clauses, roles = self._clauses, self._roles
         phrases = phrases_around(self._ends, clauses, LONGEST_PART)
         firsts, lasts = phrases.tokens[:, 0], phrases.tokens[:, -1]
         starts = firsts - (clauses.kinds[clauses.text.tokens[firsts - 1]] & Kind.ARTICLE.value > 0)
-        opens = phrases.mean_of_wording(1.0 * (clauses.of_tokens[starts - 1] != clauses.of_tokens[starts]))
-        fits = (clauses.is_term & ~self._judges)[phrases.tokens].all(axis=1)
-        fits &= self._is_thing[lasts] | self._is_specific[phrases.tokens].any(axis=1) & (opens > SUBJECT_SHARE)
+        opens = phrases.mean_of_wording(clauses.of_tokens[starts - 1] != clauses.of_tokens[starts])
+        fits = (clauses.is_term & ~roles.judges & ~roles.is_quality)[phrases.tokens].all(axis=1)
+        fits &= roles.is_thing[lasts] | roles.is_specific[phrases.tokens].any(axis=1) & (opens > SUBJECT_SHARE)
         scores = phrases.users * (1 + opens) * phrases.mean_of_wording(np.where(phrases.is_cut, CUT_SHORT, 1))
         return self._best_parts(phrases, scores * fits, TOPIC_SHARE)
 
     def _judgements(self) -> dict[int, _Part]:
         """What a theme's passages most often say is wrong or right, if they agree; best, what no other theme says."""
-        clauses, judging = self._clauses, np.flatnonzero(self._judges)
+        clauses, roles = self._clauses, self._roles
+        judging = np.flatnonzero(roles.judges | roles.is_quality)
         passages, wanted = (clauses.passages[clauses.of_tokens[tokens]] for tokens in (judging, self._matches.firsts))
         starts, stops = (np.searchsorted(passages, wanted, side) for side in ("left", "right"))
         rows = np.repeat(np.arange(len(wanted)), stops - starts)
         tokens = judging[np.arange(len(rows)) + (stops - np.cumsum(stops - starts))[rows]]
         near = np.abs(tokens - self._matches.firsts[rows]) <= LONGEST_PHRASE + 2
         phrases = phrases_around(Matches(self._matches.themes[rows], tokens, tokens).where(near), clauses, LONGEST_PART)
-        is_bare = self._is_quality[phrases.tokens].any(axis=1) & (phrases.is_content.sum(axis=1) < 2)
+        is_bare = roles.is_quality[phrases.tokens].any(axis=1) & (phrases.is_content.sum(axis=1) < 2)
         fits = clauses.is_term[phrases.tokens].any(axis=1) & ~is_bare & self._agrees(phrases)
         merits = np.where(phrases.is_cut, CUT_SHORT, 1) * EACH_FILLER ** self._fillers(phrases)
-        is_borrowed = self._is_cue[phrases.tokens].any(axis=1)
+        is_borrowed = (roles.cue_of[phrases.tokens] != NO_CUE).any(axis=1)
         merits *= np.where(is_borrowed, SAID_ELSEWHERE * (phrases.users >= FEWEST_BORROWERS), 1)
         return self._best_parts(phrases, phrases.users * phrases.mean_of_wording(merits) * fits, JUDGEMENT_SHARE)
 
     def _best_parts(self, phrases: Phrases, scores: Doubles, least_share: float) -> dict[int, _Part]:
         is_common = phrases.users >= np.maximum(least_share * self._reviews[phrases.themes], FEWEST_USERS)
-        return {
-            theme: _Part(phrases.own_tokens(row), phrases.users[row])
-            for theme, row in phrases.best(scores * is_common).items()
-        }
+        return {theme: self._part(phrases, row) for theme, row in phrases.best(scores * is_common).items()}
 
-    def _scores(self, phrases: Phrases, merits: Doubles) -> Doubles:
-        says = [phrases.is_verdict.any(axis=1), self._judges[phrases.tokens].any(axis=1)]
-        merits = merits * np.where(self._agrees(phrases), np.select(says, [GIVES_VERDICT, SAYS_WHAT], 1.0), 1)
-        opinions = (self._clauses.values[phrases.tokens] * phrases.inside).sum(axis=1) * self._opinion
-        merits *= np.where(says[1] & (opinions > 0) & (opinions < CLEAR_OPINION), FAINT, 1)
+    def _scores(self, phrases: Phrases, shares: Doubles) -> Doubles:
+        """`shares` sets each token's uses in its theme against those of the theme's commonest term."""
+        merits = self._merits_as_opinions(phrases) * self._merits_as_wholes(phrases)
+        merits *= np.where(shares.max(axis=1) >= CENTRAL_SHARE, 1, OFF_CENTRE)
+        merits *= np.where((self._roles.is_specific[phrases.tokens] & (shares < MINOR_SHARE)).any(axis=1), NARROWS, 1)
+        return np.maximum(phrases.users - CHANCE_USERS, LONE_USER) ** USERS_POWER * phrases.mean_of_wording(merits)
+
+    def _merits_as_opinions(self, phrases: Phrases) -> Doubles:
+        clauses, roles = self._clauses, self._roles
+        judges, describes = (marks[phrases.tokens].any(axis=1) for marks in (roles.judges, roles.is_quality))
+        merits = np.select(
+            [phrases.is_verdict.any(axis=1), judges, describes], [GIVES_VERDICT, SAYS_WHAT, DESCRIBES], 1
+        )
+        merits = np.where(self._agrees(phrases), merits, 1)
+        opinions = (clauses.values[phrases.tokens] * phrases.inside).sum(axis=1) * self._opinion
+        merits *= np.where(judges & (opinions > 0) & (opinions < CLEAR_OPINION), FAINT, 1)
         is_rare = phrases.users < DENIAL_SHARE * self._reviews[phrases.themes] + 2
         merits *= np.where(phrases.is_negated & is_rare, RARE_DENIAL, 1)
-        merits *= np.where(self._is_thing[phrases.tokens].any(axis=1), NAMES_THING, 1)
+        dissents = clauses.backdrops[clauses.of_tokens[phrases.tokens[:, 0]]] * self._opinion < 0
+        return merits * np.where(phrases.mean_of_wording(dissents) >= DISSENTING_SHARE, DISSENT, 1)
+
+    def _merits_as_wholes(self, phrases: Phrases) -> Doubles:
+        has_thing = self._roles.is_thing[phrases.tokens].any(axis=1)
         words = (phrases.inside & self._clauses.is_term[phrases.tokens]).sum(axis=1) + phrases.is_negated
-        merits *= np.where(words > 1, SEVERAL_WORDS, 1) * np.where(phrases.is_cut, CUT_SHORT, 1)
-        merits *= EACH_FILLER ** self._fillers(phrases)
-        return phrases.users**USERS_POWER * np.where(phrases.users > 1, 1, USED_ONCE) * phrases.mean_of_wording(merits)
+        merits = np.where(has_thing, NAMES_THING, 1) * np.select([words > 1, has_thing], [SEVERAL_WORDS, 1], LONE_WORD)
+        merits *= np.select([phrases.is_fragment, phrases.is_cut], [FRAGMENT, CUT_SHORT], 1)
+        return merits * EACH_FILLER ** self._fillers(phrases)
 
     def _agrees(self, phrases: Phrases) -> Mask:
         clauses = self._clauses

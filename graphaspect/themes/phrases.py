@@ -1,6 +1,7 @@
 """The phrases that stand around some words of each theme, and how many reviews use each."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from graphaspect.themes.words import Kind
 
 # Of the factors on a phrase's fluency, set by reading the names of real themes.
 CLIPPED, CUT, EACH_STOP_WORD, PLAIN_POWER = 0.2, 0.6, 0.7, 0.35
+LED_SHARE, LED = 0.4, 0.05  # of a fragment's uses, that follow a verb's lead or a number; and its factor
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Phrases:
     is_verdict: Mask  # likewise
     is_negated: Mask
     is_cut: Mask  # it begins or ends within a run of terms, as "black" does in "black bar", or drops its "not"
+    is_fragment: Mask  # such words often follow what they need: "(had to) pay extra", "(1) hour to deliver"
     wordings: Places  # the same for phrases with the same terms, in any order: "thin walls", "walls were thin"
     users: Places  # reviews with its wording
     fluency: Doubles  # how often just its words are written, and as a whole; the fewer stop words, the more it is
@@ -40,8 +43,17 @@ class Phrases:
         rows = rows[np.diff(self.themes[rows], prepend=-1) > 0]
         return dict(zip(self.themes[rows].tolist(), rows.tolist(), strict=True))
 
-    def mean_of_wording(self, values: Doubles) -> Doubles:
-        return (np.bincount(self.wordings, values) / np.bincount(self.wordings))[self.wordings]
+    def mean_of_wording(self, values: "Doubles | Mask") -> Doubles:
+        return _mean_by(self.wordings, values)
+
+    def firsts_of_wording(self, row: int) -> Places:
+        """Where each phrase with this one's wording begins."""
+        order, bounds = self._by_wording
+        return self.tokens[order[bounds[self.wordings[row]] : bounds[self.wordings[row] + 1]], 0]
+
+    @cached_property
+    def _by_wording(self) -> tuple[Places, Places]:
+        return np.argsort(self.wordings), np.append(0, np.cumsum(np.bincount(self.wordings)))
 
     def own_tokens(self, row: int) -> Places:
         return self.tokens[row][self.inside[row]]
@@ -57,24 +69,39 @@ def phrases_around(matches: Matches, clauses: Clauses, longest: int) -> Phrases:
     is_negated = (flags & NEGATION > 0).any(axis=1)
     goes_on = np.append(clauses.polarity.extends & clauses.is_term, False)
     is_cut = goes_on[spans.lasts + 1] | (goes_on[spans.firsts] & clauses.is_term[spans.firsts - 1])
-    is_cut |= (clauses.polarity.negated[spans.firsts] > 0) & ~is_negated
+    before, is_inner = (
+        text.tokens[spans.firsts - 1],
+        clauses.of_tokens[spans.firsts - 1] == clauses.of_tokens[spans.firsts],
+    )
+    follows_negation = is_inner & (text.flags[before] & NEGATION > 0)
+    drops_negation = (follows_negation | (clauses.polarity.negated[spans.firsts] > 0)) & ~is_negated
+    is_cut |= drops_negation
 
-    salt, reviews = spans.themes.astype(np.int64) << 2, reviews_at(clauses, spans.firsts)
+    salt, reviews = spans.themes.astype(np.int64) << 3, reviews_at(clauses, spans.firsts)
     terms = (clauses.keys[words] * (is_content & ~is_verdict)).sum(axis=1)
-    wordings = numbered(terms + salt + is_negated + 2 * is_verdict.any(axis=1))
+    wordings = numbered(terms + salt + is_negated + 2 * is_verdict.any(axis=1) + 4 * drops_negation)
     spellings = numbered((text.spelling_keys[words] * inside * np.arange(1, 2 * longest, 2)).sum(axis=1) + salt)
     users, spellers = (count_reviews(numbers, reviews)[numbers] for numbers in (wordings, spellings))
-    follows_opener = clauses.kinds[text.tokens[spans.firsts - 1]] & Kind.OPENER.value > 0
+    is_led = (clauses.kinds[before] & Kind.VERB_LEAD.value > 0) | ~np.isnan(text.numbers[before])
+    is_fragment = _mean_by(spellings, is_led & is_inner & ~is_negated) >= LED_SHARE
+    follows_opener = clauses.kinds[before] & Kind.OPENER.value > 0
     is_clipped = follows_opener | _is_particle(clauses, spans.lasts + 1)  # "many ads", "rip"
+    is_clipped |= (flags[:, 0] & NEGATION > 0) & (kinds[:, 1] & Kind.VERB_LEAD.value > 0)  # "not to drink"
     faults = np.select([is_clipped, is_cut], [CLIPPED, CUT], 1)
-    wholeness = (np.bincount(spellings, faults) / np.bincount(spellings))[spellings]
+    wholeness = _mean_by(spellings, faults) * np.where(is_fragment, LED, 1)
     is_clumsy = inside & (flags & (STOP | COPULA) == STOP)
     is_clumsy &= kinds & (Kind.ARTICLE | Kind.OPENER | Kind.CLOSER).value == 0
     uses, synonyms = np.bincount(text.tokens), numbered(clauses.keys)
     plainness = (uses / np.bincount(synonyms, uses)[synonyms])[words].min(axis=1) ** PLAIN_POWER  # "rude", not "surly"
     plainness[is_negated] *= _negation_shares(clauses, tokens[is_negated], wordings[is_negated], reviews[is_negated])
     fluency = spellers * wholeness * plainness * EACH_STOP_WORD ** is_clumsy.sum(axis=1)
-    return Phrases(spans.themes, tokens, inside, is_content, is_verdict, is_negated, is_cut, wordings, users, fluency)
+    return Phrases(
+        spans.themes, tokens, inside, is_content, is_verdict, is_negated, is_cut, is_fragment, wordings, users, fluency
+    )
+
+
+def _mean_by(numbers: Places, values: "Doubles | Mask") -> Doubles:
+    return (np.bincount(numbers, values) / np.bincount(numbers))[numbers]
 
 
 def _negation_shares(clauses: Clauses, tokens: Places, wordings: Places, reviews: Keys) -> Doubles:

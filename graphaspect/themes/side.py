@@ -47,7 +47,7 @@ class Side:
     def candidates(self) -> Candidates:
         terms = self._terms
         is_narrow = self._is_under(NARROW_SHARE) & terms.is_noun | (self._all_uses <= ANY_WORD_USES)
-        can_stand = ~terms.is_vague & ~terms.is_quality & (self._judges | is_narrow)
+        can_stand = terms.is_specific & (self._judges | is_narrow)
         singles = np.flatnonzero(can_stand & (self._uses >= np.maximum(FEWEST_USES, LEAST_LEAN * self._all_uses)))
         firsts, seconds, surprise = self._collocations()
         best = np.argsort(-np.append(surprise, SINGLE_SURPRISE * self._uses[singles]), kind="stable")[
@@ -109,8 +109,7 @@ class Side:
         )
         idioms = listed_terms(self._clauses.language, "idioms", 2)
         kept &= ~np.isin(terms.keys[firsts] + terms.keys[seconds], idioms.sum(axis=1))
-        for says_too_little in (terms.is_vague, terms.is_quality):
-            kept &= ~(says_too_little[firsts] & says_too_little[seconds])
+        kept &= terms.is_specific[firsts] | terms.is_specific[seconds]
         return firsts[kept], seconds[kept], surprise[kept]
 
     def _is_under(self, share: float) -> Mask:

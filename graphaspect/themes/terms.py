@@ -25,11 +25,16 @@ class Terms:
     places: Places  # the tokens that are terms
     numbers: Places  # of those tokens
     keys: Keys  # from here on, for each term
+    uses: Places
     is_vague: Mask  # a weak word, a proper name, or a word for the reviewed thing itself
     is_quality: Mask
     is_noun: Mask
     is_listed: Mask  # among the faults or the synonyms
     valences: Doubles  # its mean opinion after negation: the lexicon's, or where there is none, what stars have taught
+
+    @property
+    def is_specific(self) -> Mask:
+        return ~self.is_vague & ~self.is_quality
 
     def judge(self, opinion: int) -> Mask:
         """Whether each term says by itself that something is wrong, or right."""
@@ -62,4 +67,4 @@ def find_terms(clauses: Clauses) -> Terms:
     is_vague = listed(Kind.WEAK) | is_subject | is_name
     valences[listed(Kind.FAULT)] = -JUDGING_VALENCE
     is_listed = listed(Kind.FAULT) | has_synonyms(keys, clauses.language)
-    return Terms(places, numbers, keys, is_vague, listed(Kind.QUALITY), is_noun, is_listed, valences)
+    return Terms(places, numbers, keys, uses, is_vague, listed(Kind.QUALITY), is_noun, is_listed, valences)

@@ -28,7 +28,8 @@ class Kind(IntFlag):
     OPENER = 128
     CLOSER = 256
     AUXILIARY = 512
-    INABILITY = 2048
+    INABILITY = 1024
+    VERB_LEAD = 2048
 
 
 def word_kinds(text: Parsed, language: str) -> Ints:
@@ -93,6 +94,7 @@ def _kinds(language: str) -> tuple[KeyIndex, Ints]:
         Kind.CLOSER: own("closers"),
         Kind.AUXILIARY: own("auxiliaries"),
         Kind.INABILITY: own("inability"),
+        Kind.VERB_LEAD: own("verb_leads") | own("auxiliaries"),
     }
     kinds: dict[str, int] = {}
     for kind, words in members.items():

@@ -3,26 +3,52 @@
 import numpy as np
 import pytest
 
-from graphaspect.themes.names import Name
-from graphaspect.themes.repeats import hosts_of
+from graphaspect.themes.names import Name, Word
+from graphaspect.themes.repeats import echoes, hosts_of
 
-TENT, POLE, LEAKY, BENT = range(4)
-BAD_TENT = Name("awful tent", True, True, frozenset({TENT}), frozenset({TENT}))
-LEAKY_TENT = Name("leaky tent", True, False, frozenset({TENT, LEAKY}), frozenset({TENT}))
-BENT_POLE = Name("bent tent pole", True, False, frozenset({TENT, POLE, BENT}), frozenset({TENT, POLE}))
+FAULTS, COMMONEST = {"leaky", "sticky"}, {"camp"}
+
+
+def named(words, *, rare=()):
+    """A name that is general if it begins with a verdict. Few of its theme's passages have the `rare` words."""
+    terms = tuple(
+        Word(
+            hash(word), word, 3 if word in COMMONEST else 6, True, word not in FAULTS, word in FAULTS, word not in rare
+        )
+        for word in words.removeprefix("awful ").removeprefix("no ").split()
+    )
+    return Name(words, terms, True, words.startswith("awful"))
 
 
 @pytest.mark.parametrize(
     ("larger", "smaller", "size", "likeness", "host"),
     [
-        (LEAKY_TENT, BAD_TENT, 10, 0.5, 0),
-        (LEAKY_TENT, BAD_TENT, 10, 0.2, 1),
-        (BAD_TENT, LEAKY_TENT, 50, 0.5, 0),
-        (BAD_TENT, LEAKY_TENT, 10, 0.5, 1),
-        (LEAKY_TENT, BENT_POLE, 50, 0.5, 1),
-        (LEAKY_TENT, BENT_POLE, 50, 0.9, 0),
+        ("leaky tent", "awful tent", 10, 0.3, 0),
+        ("leaky tent", "awful tent", 10, 0.1, 1),
+        ("leaky tent", "awful tent pole", 10, 0.4, 0),
+        ("awful tent", "leaky tent", 50, 0.4, 0),
+        ("awful tent", "leaky tent", 10, 0.4, 1),
+        ("leaky tent", "bent tent pole", 50, 0.5, 1),
+        ("leaky tent", "bent tent pole", 50, 0.9, 0),
+        ("leaky tent", "sticky tent", 10, 0.9, 1),
+        ("leaky tent", "leaky roof", 10, 0.4, 0),
+        ("no refund", "refund refused", 50, 0.3, 0),
+        ("no heating", "no heater", 10, 0.3, 1),
+        ("no conditioning", "no conditioner", 10, 0.3, 0),
+        ("no camp", "camp closed", 50, 0.3, 1),
     ],
 )
 def test_a_theme_joins_a_like_one_unless_it_has_something_of_its_own_to_say(larger, smaller, size, likeness, host):
-    hosts = hosts_of([larger, smaller], np.array([100, size]), np.full((2, 2), likeness))
+    hosts = hosts_of([named(larger), named(smaller)], [{}, {}], np.array([100, size]), np.full((2, 2), likeness))
     assert hosts.tolist() == [0, host]
+
+
+def test_words_that_few_of_a_themes_passages_have_make_it_no_repeat():
+    names = [named("leaky tent"), named("leaky tent", rare={"leaky", "tent"})]
+    assert hosts_of(names, [{}, {}], np.array([100, 50]), np.full((2, 2), 0.5)).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(("likeness", "is_echo"), [(0.4, True), (0.2, False)])
+def test_a_subject_that_borrows_the_fault_of_a_like_theme_is_an_echo(likeness, is_echo):
+    names = [named("roof leaky")._replace(lender=1), named("leaky tent")]
+    assert echoes(names, np.full((2, 2), likeness)).tolist() == [is_echo, False]

@@ -72,11 +72,34 @@ def test_an_accusation_is_a_theme_only_beside_a_specific_thing(store):
     assert [(names(store)[theme], len(ids)) for theme, ids in members(store).items()] == [("scam raffle", 10)]
 
 
-def test_a_name_has_the_commonest_negation_however_it_is_spelled(store):
-    counts = {"Didn't lock the shed.": 7, "Can't lock the shed.": 6, "Cannot lock the shed.": 5}
+def complaints_among(store, counts):
+    """The names of the themes that these lines make among idle talk, each said so many times."""
     rows = [review for line, count in counts.items() for review in saying(line, count)]
     store.ingest([*idle_reviews(300), *rows], preset="hotels")
-    assert [names(store)[theme] for theme in members(store)] == ["can't lock the shed"]
+    return sorted(names(store)[theme] for theme in members(store))
+
+
+@pytest.mark.parametrize(
+    "line", ["So many bugs.", "Missing features.", "It was hard to find.", "I had to see the warden.", "The raffle."]
+)
+def test_a_fault_in_general_a_fragment_or_a_lone_noun_is_no_theme(store, line):
+    assert complaints_among(store, {line: 12, "The kettle leaked.": 12}) == ["kettle leaked"]
+
+
+def test_a_fragment_gives_way_to_a_phrase_that_says_what_is_wrong(store):
+    counts = {"We had to hire a canoe.": 30, "Couldn't hire a canoe.": 5}
+    assert complaints_among(store, counts) == ["couldn't hire a canoe"]
+
+
+def test_a_name_is_not_taken_from_happy_reviews(store):
+    drinks = saying("Try the dirty otter.", 12, stars=5)
+    store.ingest([*idle_reviews(300), *drinks, *saying("Dirty sinks.", 5), *saying("So dirty.", 9)], preset="hotels")
+    assert [names(store)[theme] for theme in members(store)] == ["dirty sinks"]
+
+
+def test_a_name_has_the_commonest_negation_however_it_is_spelled(store):
+    counts = {"Didn't lock the shed.": 7, "Can't lock the shed.": 6, "Cannot lock the shed.": 5}
+    assert complaints_among(store, counts) == ["can't lock the shed"]
 
 
 def test_themes_depend_on_content_alone(camp, monkeypatch):
