@@ -11,7 +11,7 @@ import graphaspect
 from graphaspect.api import Alerts, Row, Selecting
 from graphaspect.cli.options import DEFAULT_STORE, Format, FormatOption, StoreOption
 from graphaspect.cli.output import plain, print_rows
-from graphaspect.cli.selecting import selecting
+from graphaspect.cli.selecting import GroupOption, selecting
 from graphaspect.cli.view_parts import counted, labelled, one_line, percent, spaced
 
 ALERT_STATUS = 3  # 1 and 2 are for errors
@@ -30,6 +30,7 @@ class Severity(StrEnum):
 def alerts(
     *,
     selection: Selecting,
+    group: GroupOption = None,
     fail_on: Annotated[
         Severity | None,
         typer.Option(case_sensitive=False, help=f"Exit with {ALERT_STATUS} on a change for the worse, or on any."),
@@ -38,27 +39,28 @@ def alerts(
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """List the complaints and praise that are new, rising or falling beyond chance, most important first."""
-    found = graphaspect.open(store).alerts(**selection)
-    print_rows(found, format, lambda _: alerts_view(found))
+    found = graphaspect.open(store).alerts(group=group, **selection)
+    print_rows(found, format, lambda _: alerts_view(found, grouped=group is not None))
     if fail_on and any(row.worse or fail_on is Severity.any for row in found):
         raise typer.Exit(ALERT_STATUS)
 
 
-def alerts_view(found: Alerts) -> RenderableType:
+def alerts_view(found: Alerts, *, grouped: bool = False) -> RenderableType:
+    subject, option = ("value", "--where") if grouped else ("item", "--item")
     if not found.items:
-        return Text("Unknown: no item has enough recent reviews with a date and text.")
-    scope = f"{counted(found.items, 'item')}, with reviews up to {found.latest}"
+        return Text(f"Unknown: no {subject} has enough recent reviews with a date and text.")
+    scope = f"{counted(found.items, subject)}, with reviews up to {found.latest}"
     if not found:
         return Text(f"Quiet: nothing is new, rising or falling beyond chance.\nChecked {scope}.")
     shown = found[:MOST_SHOWN]
     blocks = [
-        Group(Text(heading, "bold"), labelled(_entry(row, with_item=found.items > 1) for row in rows))
+        Group(Text(heading, "bold"), labelled(_entry(row, with_item=grouped or found.items > 1) for row in rows))
         for heading, worse in (("Worse", True), ("Better", False))
         if (rows := [row for row in shown if row.worse == worse])
     ]
     ending = f"{counted(len(found), 'alert')} in {scope}."
     if len(found) > len(shown):
-        ending += f"\nThese are the first {len(shown)}: narrow them with --item, or use --format csv."
+        ending += f"\nThese are the first {len(shown)}: narrow them with {option}, or use --format csv."
     return spaced(*blocks, Text(ending, "dim"))
 
 

@@ -73,10 +73,13 @@ def lately(aspects: Sequence[Row], *, with_quotes: bool) -> RenderableType:
 
 
 def _alert(alert: Mapping[str, Any]) -> Text:
-    start = f"version {alert['version']}" if alert["version"] else alert["since"]
+    return theme_move(alert, f" since version {alert['version']}" if alert["version"] else f" since {alert['since']}")
+
+
+def theme_move(alert: Mapping[str, Any], since: str = "") -> Text:
     verb = "praised" if alert["opinion"] == "praise" else "faulted"
     before = f"{'down' if alert['kind'] == 'falling' else 'up'} from {percent(alert['share_before'])}"
-    move = f"{verb} in {percent(alert['share_lately'])} since {start}, {'new' if alert['kind'] == 'new' else before}"
+    move = f"{verb} in {percent(alert['share_lately'])}{since}, {'new' if alert['kind'] == 'new' else before}"
     return Text.assemble(one_line(f"“{alert['name']}”"), ": ", one_line(move, "red" if alert["worse"] else "green"))
 
 

@@ -6,8 +6,10 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from graphaspect.api import Row
-from graphaspect.cli.headlines import is_better, move
-from graphaspect.cli.view_parts import SIGNS, labelled, one_line, quoted
+from graphaspect.cli.headlines import is_better, move, theme_move
+from graphaspect.cli.view_parts import SIGNS, counted, labelled, one_line, quoted
+
+THEMES_SHOWN = 8
 
 
 def release_view(aspects: Sequence[Row]) -> Group:
@@ -16,6 +18,9 @@ def release_view(aspects: Sequence[Row]) -> Group:
     lines: list[RenderableType] = [one_line(f"From {version.previous} to {version.item_id}", "bold underline")]
     if version.mean_release_change:
         lines.append(move(version.mean_release_change))
+    lines += map(theme_move, version.release_themes[:THEMES_SHOWN])
+    if hidden := len(version.release_themes[THEMES_SHOWN:]):
+        lines.append(Text(f"--format json has {counted(hidden, 'more theme')}.", "dim"))
     changed = [row for row in aspects if row.release_changes]
     for row in sorted(changed, key=lambda row: (all(map(is_better, row.release_changes)), -row.cost)):
         lines.append(Text.assemble(one_line(row.aspect), ": ", Text("; ").join(map(move, row.release_changes))))

@@ -75,6 +75,8 @@ def alerts(database: Database, selection: Selection) -> Alerts:
     with select_reviews(database, selection) as reviews, shifts_in(database, reviews) as findings:
         described = alerts_of(database, findings)
         ((items, latest, undated),) = database.rows(_EXTENT, reviews=reviews, history=findings.history)
+    if selection.group:  # a value may be spelled like an item's id
+        described = [alert._replace(item_name=alert.item_id) for alert in described]
     notes = selection_notes(database, selection)
     if awaits_themes(database):
         notes.append(f"Only aspects were checked. {NO_THEMES_YET}")
@@ -101,8 +103,7 @@ def alerts_of(database: Database, findings: Findings) -> list[Alert]:
     names = dict(database.rows("SELECT item_id, name FROM _internal.items").tuples)
     ordered = sorted(
         (
-            ORDER[matters[shift.matter]["opinion"], shift.split.rises],
-            -_size(shift.split),
+            precedence(shift.split, matters[shift.matter]["opinion"]),
             shift.item_id,
             matters[shift.matter]["name"],
             place,
@@ -113,13 +114,15 @@ def alerts_of(database: Database, findings: Findings) -> list[Alert]:
     return [
         Alert(
             item_name=names.get(item_id, item_id),  # a group's value has no other name
-            worse=order < 2,
+            item_id=item_id,
+            since=found[place].since,
+            until=found[place].until,
             version=versions.get(place),
             **matters[found[place].matter],
-            **_figures(found[place]),
+            **figures_of(found[place].split, matters[found[place].matter]["opinion"]),
             **quoted.get(place, {"quote": None, "review_id": None}),
         )
-        for order, _, item_id, _, place in ordered
+        for _, item_id, _, place in ordered
     ]
 
 
@@ -154,23 +157,21 @@ def _told_by_themes(database: Database, behind: Table, found: list[Shift]) -> se
     return repeated
 
 
-def _size(split: Split) -> float:
-    """The difference in shares times the log of their ratio: 1% to 14% outweighs 30% to 45%."""
+def precedence(split: Split, opinion: str) -> tuple[int, float]:
+    """Of one kind, the greatest difference in shares times the log of their ratio: 1% to 14% outweighs 30% to 45%."""
     before, lately = (
         (split.earlier_raising + 0.5) / (split.earlier + 1),
         (split.recent_raising + 0.5) / (split.recent + 1),
     )
-    return (split.lately - split.before) * log(lately / before)
+    return ORDER[opinion, split.rises], -(split.lately - split.before) * log(lately / before)
 
 
-def _figures(shift: Shift) -> dict[str, Any]:
-    split = shift.split
+def figures_of(split: Split, opinion: str) -> dict[str, Any]:
+    """What kind of change it is, with its shares and the counts behind them."""
     is_new = split.earlier_raising <= NEW_REVIEWS and split.lately >= NEW_RATIO * split.before
     return {
-        "item_id": shift.item_id,
         "kind": "new" if is_new else "rising" if split.rises else "falling",
-        "since": shift.since,
-        "until": shift.until,
+        "worse": split.rises == (opinion == "complaint"),
         "share_before": round(split.before, 6),
         "share_lately": round(split.lately, 6),
         "raised_before": split.earlier_raising,

@@ -1,6 +1,6 @@
 """Items side by side, with the differences that their reviews support."""
 
-from math import hypot
+from math import ceil, hypot
 
 from graphaspect.errors import GraphAspectError
 from graphaspect.insights import segments
@@ -15,6 +15,7 @@ from graphaspect.store.selection import Selection
 FEW_VALUES = 6  # of a segment, which are all compared
 VALUES_PICKED = 3  # where there are more; so many fit abreast in 80 columns
 ENOUGH_REVIEWS = 30  # for a version to be picked: with fewer, hardly any change could be told from chance
+INTERIM_SHARE = 0.1  # of the latest version's reviews: an earlier one with fewer would hide what has changed since
 
 
 def values_to_compare(database: Database, selection: Selection, key: str) -> tuple[tuple[str, ...], list[str]]:
@@ -31,7 +32,9 @@ def values_to_compare(database: Database, selection: Selection, key: str) -> tup
     picked, which = sorted(counts, key=lambda value: -counts[value])[:VALUES_PICKED], "with the most reviews"
     if segments.are_versions(key, counts):
         numbered = [value for value in counts if any(map(str.isdigit, value))] or list(counts)
-        fewest = min([ENOUGH_REVIEWS, *sorted((counts[value] for value in numbered), reverse=True)[:2]])
+        largest = sorted((counts[value] for value in numbered), reverse=True)[:2]
+        latest = [counts[value] for value in numbered if counts[value] >= min(ENOUGH_REVIEWS, *largest)][-1]
+        fewest = min(max(ENOUGH_REVIEWS, ceil(INTERIM_SHARE * latest)), *largest)
         picked = [value for value in numbered if counts[value] >= fewest][-VALUES_PICKED:]
         which = f"that are latest among those with {fewest} reviews or more" if fewest > 1 else "that are latest"
     note = f"Of {len(counts):,} values of {key}, these are the {len(picked)} {which}. Name others to compare them."

@@ -113,7 +113,7 @@ def _beyond_chance(database: Database, history: Table, each_item: bool) -> dict[
     directions = defaultdict[_Key, dict[bool, bool]](dict)
     for item_id, matter, *counts, item_level, joint_level in windows.tuples:
         split = Split(*counts)
-        if _is_news(split) and (p_value := split.p_value()) <= item_level:
+        if is_news(split) and (p_value := split.p_value()) <= item_level:
             sides = directions[item_id, matter]
             sides[split.rises] = sides.get(split.rises) or each_item or p_value <= joint_level
     return directions
@@ -159,11 +159,11 @@ def _splits(reviews: _Counts, raising: _Counts, first: date) -> dict[date, Split
 
 
 def _likeliest(splits: dict[date, Split], rises: bool) -> date | None:
-    days = (day for day, split in splits.items() if split.rises == rises and _is_news(split))
+    days = (day for day, split in splits.items() if split.rises == rises and is_news(split))
     return max(days, key=lambda day: splits[day].log_likelihood_ratio(), default=None)
 
 
-def _is_news(split: Split) -> bool:
+def is_news(split: Split) -> bool:
     low, high = sorted((split.before, split.lately))
     return high > LEAST_RATIO * low or high - low >= LEAST_DIFFERENCE
 

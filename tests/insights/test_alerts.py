@@ -154,6 +154,14 @@ def test_an_items_trends_are_its_alerts_wherever_they_are_shown(store, seed):
         assert trends >= of_alerts(row for row in together if row.item_id == item)
 
 
+def test_a_group_finds_what_changed_for_one_value(store, cli):
+    parts = {"de": reviews(incident, item="de"), "fr": reviews(lambda age: {LOGIN: 0.02}, item="fr", seed=1)}
+    ingest(store, *([row | {"item": "App", "country": value} for row in rows] for value, rows in parts.items()))
+    assert [(row.item_id, row.item_name, row.name) for row in store.alerts(group="country")] == [("de", "de", "login")]
+    done = cli("alerts", "--group", "country", "--fail-on", "worse")
+    assert done.code == 3 and "de: complaints about login" in done.out and "1 alert in 2 values" in done.out
+
+
 def test_a_shift_older_than_every_window_has_its_true_first_day(store):
     ingest(store, reviews(lambda age: {LOGIN: 0.4 if age < 130 else 0.02}, days=360, a_day=3))
     assert abs((LAST - store.alerts()[0].since).days - 129) <= 4

@@ -132,6 +132,20 @@ def test_a_group_has_a_row_for_each_value_and_shows_where_a_theme_is_gone(cli):
     assert "4.9 4.10 4.11" in out and "▼0%" in out
 
 
+def test_a_release_names_its_themes_and_a_small_interim_version_does_not_hide_them(cli):
+    tiny = [one for number in range(4) for one in written([PLAIN], 2, version=f"3.{number}")]
+    old = mixed(RUDE, 40, 300, version="4.9") + mixed(LIFT, 5, 100, version="4.9")
+    new = mixed(COLD, 20, 300, version="4.11") + mixed(LIFT, 6, 100, version="4.11")
+    reviews = tiny + old + mixed(COLD, 1, 31, version="4.10") + new
+    rows = themed_store([one | {"id": number} for number, one in enumerate(reviews)], *THEMES).compare(group="version")
+    changes = {
+        (row.previous, row.item_id): [(one["name"], one["kind"], one["raised_lately"]) for one in row.release_themes]
+        for row in rows
+    }
+    assert changes == {(None, "4.9"): [], ("4.9", "4.11"): [("cold shower", "new", 20), ("rude staff", "falling", 0)]}
+    assert "“cold shower”: faulted in 5%, new" in cli("compare", "--group", "version").out
+
+
 def test_a_quote_says_the_themes_name_and_is_fit_to_print():
     best = "The shower was cold on every morning of our stay."
     others = [
