@@ -45,12 +45,12 @@ def theme_figures(
     *,
     with_absent: bool = False,
 ) -> dict[Key, Figures]:
-    """The figures by part and theme. The themes that cost most in all come first, and then the commonest.
+    """The figures by part and theme, in the order of `by_importance`.
 
     `field` has each theme's reach among a part's own reviews and the others'. `with_absent` adds the themes that a part
     lacks beyond chance, and bounds false marks for all the parts together.
     """
-    themes = {row.theme_id: row for row in database.rows("SELECT theme_id, name, aspect, opinion FROM main.themes")}
+    themes = _themes(database)
     theme_weights: dict[int, float] = {}
     for opinion in OPINIONS:
         # A theme that these reviews lack could have been marked too, so it counts as a test.
@@ -58,9 +58,8 @@ def theme_figures(
         theme_weights |= _weights({one: field[one].reviews if one in field else 0 for one in tested})
     part_weights = _weights(tally.texts)
     found = {}
-    for theme_id in _by_importance(tally, themes):
-        theme = themes[theme_id]
-        is_complaint = theme.opinion == "complaint"
+    for theme in by_importance(database, tally):
+        theme_id, is_complaint = theme.theme_id, theme.opinion == "complaint"
         for part, texts in tally.texts.items():
             key = part, theme_id
             if key not in tally.reach and not with_absent:
@@ -80,12 +79,19 @@ def _weights(sizes: Mapping[Tested, int]) -> dict[Tested, float]:
     return {tested: (1 / len(sizes) + size / total) / 2 for tested, size in sizes.items()}
 
 
-def _by_importance(tally: Tally, themes: Mapping[int, Row]) -> list[int]:
+def by_importance(database: Database, tally: Tally) -> list[Row]:
+    """The themes that are raised, those that cost most in all first, and then the commonest."""
     lost = defaultdict[int, list[float]](list)
     for (_, theme_id), cost in tally.costs.items():
         lost[theme_id].append(cost.lost)
     reach = tally.together()
-    return sorted(reach, key=lambda one: (-fsum(lost[one]), -reach[one].reviews, themes[one].name, one))
+    themes = _themes(database)
+    ids = sorted(reach, key=lambda one: (-fsum(lost[one]), -reach[one].reviews, themes[one].name, one))
+    return [themes[theme_id] for theme_id in ids]
+
+
+def _themes(database: Database) -> dict[int, Row]:
+    return {row.theme_id: row for row in database.rows("SELECT theme_id, name, aspect, opinion FROM main.themes")}
 
 
 def _trend(shift: Split | None) -> tuple[str | None, float | None, float | None]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from graphaspect.insights.segments import natural_order
 from graphaspect.insights.selection_notes import selection_notes
-from graphaspect.insights.theme_figures import Figures, theme_figures
+from graphaspect.insights.theme_figures import Figures, by_importance, theme_figures
 from graphaspect.insights.theme_lookup import COMPLAINT, PRAISE, has_themes, why_no_themes
 from graphaspect.insights.theme_quotes import Quote, theme_quotes
 from graphaspect.insights.theme_sums import Reach, Tally, reach_in, tally
@@ -26,13 +26,14 @@ def theme_list(
     with alongside(database, partial(theme_shifts, selection=selection, pooled=not grouped, opinion=opinion)) as shifts:
         sums = tally(database, selection, pooled=not grouped, opinion=opinion)
         field = _field(database, selection, sums, opinion)
+        ids = [theme.theme_id for theme in by_importance(database, sums) if aspect in (None, theme.aspect)]
+        places = {theme_id: place for place, theme_id in enumerate(ids[:top])}
+        sizes = {key: reach.reviews for key, reach in sums.reach.items()}
+        with database.staged(_PARTS, selection=selection, pooled=not grouped) as reviews:
+            quotes = theme_quotes(database, reviews, sizes, (key for key in sizes if key[1] in places))
     figures = theme_figures(database, sums, shifts.result(), field, with_absent=grouped)
-    ids = [*dict.fromkeys(one.theme_id for one in figures.values() if aspect in (None, one.aspect))]
-    places = {theme_id: place for place, theme_id in enumerate(ids[:top])}
     orders = {part: natural_order(part) for part in sums.texts}
     keys = sorted((key for key in figures if key[1] in places), key=lambda key: (places[key[1]], orders[key[0]]))
-    with database.staged(_PARTS, selection=selection, pooled=not grouped) as reviews:
-        quotes = theme_quotes(database, reviews, {key: reach.reviews for key, reach in sums.reach.items()}, keys)
     rows = [(key[0], *figures[key], *quotes.get(key, Quote())) for key in keys]
     columns, first = ["item_id", *Figures._fields, *Quote._fields], 0 if grouped else 1
     notes = selection_notes(database, selection)

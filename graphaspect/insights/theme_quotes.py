@@ -15,7 +15,7 @@ from graphaspect.store.selection import Table
 # All set by judgement, from reading quotes of hotels, apps and employers.
 SENTENCES_READ = 10_000  # about at most, for all themes together: a small theme has all of its own read
 FEWEST_READ, MOST_READ = 8, 400  # for one theme
-SAMPLED = 3  # reviews for each sentence that is read
+SAMPLED = 2  # reviews for each sentence that is read
 FINALISTS = 3  # whose wording is weighed further
 LONGEST = 320  # characters; a small theme's name may stand only in a sentence that runs on
 SHORTLIST_PENALTIES = {

@@ -1,15 +1,12 @@
 """How many reviews raise each theme, and the stars that they lose to it, from the store's macros."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from graphaspect.insights.theme_lookup import PRAISE
 from graphaspect.rows import Rows
 from graphaspect.store.database import Database
-from graphaspect.store.selection import Selection, Table
+from graphaspect.store.selection import Selection
 
 # A part and a theme_id. A part is an item or a group's value; where those are pooled, there is one part, ''.
 Key = tuple[str, int]
@@ -22,30 +19,10 @@ _COSTS = """
     FROM _internal.stars_lost($selection.arguments, pooled := $pooled)"""
 _TEXTS = """
     SELECT part, count(*) FROM _internal.parts($selection.arguments, pooled := $pooled) WHERE is_read GROUP BY part"""
-_RAISING = """
-    SELECT row, review_id, CASE WHEN $apart THEN item_id ELSE '' END AS part, date::DATE AS day, stars
-    FROM $reviews WHERE is_read"""
-_RAISED = """
-    SELECT review_id, position, theme_id, aspect_id, opinion, start, stop
-    FROM _internal.theme_sentences JOIN _internal.themes USING (theme_id) SEMI JOIN $texts USING (review_id)
-    WHERE $opinion IS NULL OR opinion = $opinion"""
-_LOSSES = """
-    SELECT review_id, theme_id, nullif(lost, 0) AS lost
-    FROM (SELECT DISTINCT review_id, theme_id FROM $raised) LEFT JOIN (
-        FROM _internal.theme_losses SEMI JOIN $withheld USING (review_id)
-    ) USING (review_id, theme_id)"""
 _COMMONEST = """
     SELECT item_id, aspect, opinion, name, reviews FROM selected_themes($selection.arguments)
     QUALIFY row_number() OVER (PARTITION BY item_id, aspect, opinion ORDER BY reviews DESC, name, theme_id) <= $most
     ORDER BY reviews DESC, name"""
-
-
-@dataclass(frozen=True)
-class Raised:
-    reviews: Table  # as in `Selected`
-    apart: bool
-    texts: Table  # those with text: row, review_id, part, day, stars
-    sentences: Table  # their rows of `_internal.theme_sentences`, with the theme's aspect_id and opinion
 
 
 class Reach(NamedTuple):
@@ -88,20 +65,6 @@ def tally(database: Database, selection: Selection, *, pooled: bool, opinion: in
 def reach_in(database: Database, selection: Selection, *, pooled: bool, opinion: int | None) -> dict[Key, Reach]:
     rows = database.rows(_REACH, selection=selection, pooled=pooled, opinion=opinion)
     return {(part, theme_id): Reach(*figures) for part, theme_id, *figures in rows.tuples}
-
-
-@contextmanager
-def raised_in(database: Database, reviews: Table, *, apart: bool, opinion: int | None = None) -> Iterator[Raised]:
-    with (
-        database.staged(_RAISING, reviews=reviews, apart=apart) as texts,
-        database.staged(_RAISED, texts=texts, opinion=opinion) as sentences,
-    ):
-        yield Raised(reviews, apart, texts, sentences)
-
-
-def losses_in(database: Database, raised: Raised, withheld: Table) -> AbstractContextManager[Table]:
-    """Each review and theme that it raises: review_id, theme_id, lost. The report adds these up under its filters."""
-    return database.staged(_LOSSES, raised=raised.sentences, withheld=withheld)
 
 
 def commonest_themes(database: Database, selection: Selection, most: int) -> Rows:
