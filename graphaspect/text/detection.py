@@ -52,8 +52,11 @@ class Clues:
 
 
 def is_plain_english(text: str) -> bool:
-    """Whether the first words of a text leave no doubt that it is English."""
-    glance = text[:GLANCE_CHARACTERS]
+    """Whether a glance at its first words, or else at all of them, leaves no doubt that a text is English."""
+    return _looks_english(text[:GLANCE_CHARACTERS]) or (len(text) > GLANCE_CHARACTERS and _looks_english(text))
+
+
+def _looks_english(glance: str) -> bool:
     if glance.count(" ") < PLAIN_WORDS:
         return False
     scores = _detector(2)(glance)

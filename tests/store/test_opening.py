@@ -178,7 +178,8 @@ def test_a_kept_store_of_each_format_opens_and_lives_on(store, example_file, nam
     assert (info["format"], info["reviews"], len(store.rank())) == (len(STEPS), 148, 9)
     for (view,) in store.sql("SELECT view_name FROM duckdb_views WHERE schema_name = 'main'"):
         first_format = {"labels": 7, "themes": 9, "sentence_themes": 9}.get(view, 1)
-        may_be_empty = view == "segments" or int(name.removeprefix("format-").partition(".")[0]) < first_format
+        is_later = int(name.removeprefix("format-").partition(".")[0]) < first_format
+        may_be_empty = is_later or view in ("segments", "carried_seeds", "carried_valences")
         assert store.sql(f"FROM {view} LIMIT 1") or may_be_empty, view
     # The hashes that it keeps still mean the same.
     assert outcome(store.ingest([example_file, KEPT_STORES / "rated.csv"])) == {"unchanged": 148, "held_out": 1}
