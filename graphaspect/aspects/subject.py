@@ -3,7 +3,6 @@
 import numpy as np
 
 from graphaspect.aspects.discovery.terms import Tokens
-from graphaspect.aspects.discovery.words import discovery_words
 from graphaspect.aspects.occurrences import Occurrences
 from graphaspect.runtime.arrays import Doubles
 from graphaspect.text import Parsed
@@ -14,7 +13,7 @@ SUBJECT_SHARE, LESSER_SUBJECT_SHARE, FEWEST_POINTED = 0.5, 0.15, 5
 
 def pointed_at(text: Parsed) -> Doubles:
     """For each token, how often its word follows "this" or "these", as a share of the word that does so most."""
-    tokens = Tokens(text, discovery_words("en"), frozenset())
+    tokens = Tokens(text, frozenset())
     counts = np.bincount(tokens.stems[tokens.is_pointed_at & tokens.is_content], minlength=len(text.stem_keys))
     return (counts * (counts >= FEWEST_POINTED) / counts.max(initial=1))[tokens.stems]
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from graphaspect.aspects.discovery.word_classes import Neighbours
 from graphaspect.mentions.grammar import Role, find_roles
 from graphaspect.mentions.item_names import in_item_name
 from graphaspect.mentions.lexicon import Lexicon
@@ -38,6 +39,7 @@ class Polarity:
     extends: Mask  # it carries on the phrase before it, as a noun does after its adjective
     in_name: Mask  # part of the item's own name
     copulas: Mask  # the verbs of being
+    predicates: Mask  # with no lexicon to tell: it says what something is like
     has_lexicon: bool
 
     @cached_property
@@ -86,6 +88,7 @@ def read_polarity(text: Parsed, item_names: Iterable[str], lexicon: Lexicon) -> 
         extends=extends,
         in_name=in_name,
         copulas=flags & COPULA > 0,
+        predicates=np.zeros(len(matches), np.bool_) if has_lexicon else Neighbours(text).predicates(),
         has_lexicon=has_lexicon,
     )
 

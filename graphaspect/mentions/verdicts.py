@@ -33,7 +33,7 @@ def verdicts_of(
     """
     good, bad, rejoinder = _stated(mentions, polarity, attention)
     # An aspect's name goes with good or bad reviews, but is no opinion.
-    implied = attention @ (learned * ~mentions.is_seed)
+    implied = attention @ (learned * ~_names_aspect(mentions.is_seed, polarity))
     words = good - bad + LEARNED_WEIGHT * implied if polarity.has_lexicon else implied
     support = sides + (good - bad if polarity.has_lexicon else implied)
     margins = sides + words * np.minimum(np.sqrt(PLAIN_LENGTH / np.diff(attention.indptr)), MOST_PLAINNESS)
@@ -43,6 +43,14 @@ def verdicts_of(
     praises = (margins > PRAISE_BAR) & (support > LEAST_SUPPORT) & (bad + but_bad <= MIXED_SHARE * good)
     faults = (margins < -COMPLAINT_BAR) & (support < -LEAST_SUPPORT) & (good + but_good <= MIXED_SHARE * bad)
     return margins.astype(np.float32), praises.astype(np.int8) - faults
+
+
+def _names_aspect(is_seed: Mask, polarity: Polarity) -> Mask:
+    """With no lexicon, a seed such as "cher" may be the only opinion: in "c'est cher", or at the end of "prix cher"."""
+    if polarity.has_lexicon:
+        return is_seed
+    ends_phrase = polarity.extends & ~np.roll(polarity.extends, -1)
+    return is_seed & ~polarity.predicates & ~(ends_phrase & np.roll(is_seed, 1))
 
 
 def _stated(mentions: Mentions, polarity: Polarity, attention: csr_array) -> tuple[Doubles, Doubles, Doubles]:

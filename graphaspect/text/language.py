@@ -34,7 +34,7 @@ _LISTS = {
     "late_negations": STOP | NEGATION | LATE << NEGATION_SHIFT,
     "negating_suffixes": STOP | NEGATION | (LATE | SUFFIX) << NEGATION_SHIFT,
     "paired_negations": STOP | (EARLY | LATE | PAIRED) << NEGATION_SHIFT,
-    "negation_openers": STOP | PAIR_OPENER << NEGATION_SHIFT,
+    "negation_openers": STOP | NEGATION | PAIR_OPENER << NEGATION_SHIFT,
     "particles": STOP,
     "after_consonant": STOP,
     "after_vowel": STOP,

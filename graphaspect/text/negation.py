@@ -36,6 +36,7 @@ def negation_words(text: Parsed) -> Places:
     places = np.flatnonzero(((text.flags & NEGATION > 0) | (text.negation_flags & PAIRED > 0)).take(text.tokens))
     kinds = text.negation_flags[text.tokens[places]]
     is_idle = (kinds & SUFFIX > 0) & (text.starts[places] != text.stops[places - 1])
+    is_idle |= kinds & PAIR_OPENER > 0
     is_idle[kinds & PAIRED > 0] = ~_has_opener(text, places[kinds & PAIRED > 0])
     if idle := _idle_negations(text.language):
         is_idle |= idle.match(text)[places] != NO_MATCH
@@ -76,13 +77,20 @@ def negations_of(places: Places, distances: Bytes) -> Places:
     return np.where(steps > BACKWARD, places + steps - BACKWARD, places - steps)
 
 
+def late_negations(text: Parsed, distances: Bytes) -> tuple[Places, Places]:
+    """The negations that turn a word before them, stop words apart; and those among them that turn none after."""
+    turned = np.flatnonzero(distances > BACKWARD)
+    negations = np.unique(negations_of(turned[text.flags[text.tokens[turned]] & STOP == 0], distances))
+    return negations, negations[np.append(distances, 0)[negations + 1] != 1]
+
+
 def _has_opener(text: Parsed, places: Places) -> Mask:
     """Whether a word such as "ne" goes with each token: "ne marche plus", "personne ne répond"."""
     sentences = np.searchsorted(text.sentence_bounds, places, "right")
     starts, stops = text.sentence_bounds[sentences - 1], text.sentence_bounds[sentences]
     near = (places[:, None] + [1, *range(-1, -PAIR_REACH - 1, -1)]).clip(starts[:, None], stops[:, None] - 1)
     opens = text.negation_flags[text.tokens[near]] & PAIR_OPENER > 0
-    is_spent = np.cumsum(text.flags[text.tokens[near]] & NEGATION, axis=1) > 0  # "n'est pas plus cher"
+    is_spent = np.cumsum((text.flags[text.tokens[near]] & NEGATION > 0) & ~opens, axis=1) > 0  # "n'est pas plus cher"
     return np.asarray((opens & ~is_spent).any(axis=1))
 
 

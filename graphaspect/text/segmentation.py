@@ -13,7 +13,7 @@ from graphaspect.text.scanner import BOUNDARY
 Segmenter = Callable[[str], str]
 Cutter = Callable[[str], list[str]]
 
-SHORTEST_THAI_SENTENCE = 30  # characters, set by judgement: a space after fewer is a pause
+SHORTEST_THAI_SENTENCE = 15  # characters, set by judgement: a space after fewer is a pause
 LONGEST_PREFIXED = 3  # characters of a Chinese word: longer ones are idioms
 _HAN = "々〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _KANA = "ぁ-ゖゝゞァ-ヺー-ヾｦ-ﾟ"

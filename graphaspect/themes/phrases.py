@@ -9,6 +9,7 @@ from graphaspect.runtime.arrays import Doubles, Ints, Keys, Mask, Places
 from graphaspect.text import NEGATION, STOP
 from graphaspect.text.keys import KeyIndex
 from graphaspect.text.language import COPULA
+from graphaspect.text.negation import late_negations
 from graphaspect.themes.clauses import Clauses
 from graphaspect.themes.cues import Matches
 from graphaspect.themes.words import Kind
@@ -124,6 +125,8 @@ def _spans_around(matches: Matches, clauses: Clauses, longest: int) -> Matches:
     closes[closers] = _is_particle(clauses, closers)
     helpers = np.flatnonzero((kinds & Kind.AUXILIARY.value > 0).take(text.tokens[:-1]) & is_negation[1:])
     opens[helpers], opens[helpers + 1] = True, False  # "does not close", never "not close"
+    needs_lead, can_end = late_negations(text, clauses.polarity.negated)
+    opens[needs_lead], closes[can_end] = False, True  # "ne tient pas ses promesses", "충전이 되지 않아요"
 
     def reach(ends: Places, step: int, allowed: Mask) -> tuple[Places, Mask]:
         tokens = (ends[:, None] + step * np.arange(longest)).clip(0, len(allowed) - 1)

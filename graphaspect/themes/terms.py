@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from graphaspect.aspects.discovery.word_classes import Neighbours, is_lone_letter
+from graphaspect.aspects.discovery.words import discovery_words
 from graphaspect.runtime.arrays import Doubles, Floats, Keys, Mask, Places
 from graphaspect.text.scanner import CAPITAL, SHOUTED
 from graphaspect.themes.clauses import Clauses
@@ -44,8 +46,7 @@ class Terms:
 def find_terms(clauses: Clauses) -> Terms:
     text, polarity = clauses.text, clauses.polarity
     places = np.flatnonzero(clauses.is_term)
-    is_short = text.stops[places] - text.starts[places] < 2  # a lone letter, although one Chinese sign is a word
-    places = places[~is_short] if is_short.sum() < len(places) / 2 else places
+    places = places[~is_lone_letter(text, places)]
     keys, numbers = np.unique(clauses.keys, return_inverse=True)
     numbers, kinds = numbers[text.tokens[places]], clauses.kinds[text.tokens[places]]
     uses = np.bincount(numbers, minlength=len(keys))
@@ -61,10 +62,20 @@ def find_terms(clauses: Clauses) -> Terms:
     second_before = clauses.kinds[text.tokens[np.maximum(places - 2, 0)]] * (is_inner & polarity.extends[places - 1])
     ends_phrase = ~np.append(polarity.extends, False)[places + 1]
     is_noun = mean(((before | second_before) & Kind.ARTICLE.value > 0) & ends_phrase) >= NOUN_SHARE
+    is_quality = listed(Kind.QUALITY)
+    if discovery_words(text.language).has_intensifiers:
+        neighbours = Neighbours(text)
+        qualities = neighbours.qualities()
+        is_quality |= (mean(qualities[places]) >= LISTED_SHARE) & ~listed(Kind.FAULT)
+        is_noun |= (
+            mean(neighbours.marked_nouns(qualities | neighbours.among(neighbours.words.verdicts))[places]) >= NOUN_SHARE
+        )
     is_subject = mean(before & Kind.DEMONSTRATIVE.value > 0) >= SUBJECT_SHARE
     is_name = mean(is_inner & (text.marks[places] & (CAPITAL | SHOUTED) == CAPITAL)) >= NAME_SHARE
     valences = mean((polarity.valences if polarity.has_lexicon else clauses.values)[places])
     is_vague = listed(Kind.WEAK) | is_subject | is_name
+    if not polarity.has_lexicon:
+        valences[is_vague] = 0  # "months" goes with few stars, but doesn't say what is wrong
     valences[listed(Kind.FAULT)] = -JUDGING_VALENCE
     is_listed = listed(Kind.FAULT) | has_synonyms(keys, clauses.language)
-    return Terms(places, numbers, keys, uses, is_vague, listed(Kind.QUALITY), is_noun, is_listed, valences)
+    return Terms(places, numbers, keys, uses, is_vague, is_quality, is_noun, is_listed, valences)

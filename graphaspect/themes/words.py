@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from graphaspect.aspects.discovery.word_classes import keys_of, list_keys
 from graphaspect.aspects.discovery.words import discovery_words
 from graphaspect.runtime.arrays import Columns, Ints, Keys, Mask
 from graphaspect.text import Parsed, parse
-from graphaspect.text.keys import KeyIndex, key_of
+from graphaspect.text.keys import KeyIndex
 
 
 class Kind(IntFlag):
@@ -35,7 +36,7 @@ class Kind(IntFlag):
 def word_kinds(text: Parsed, language: str) -> Ints:
     """The `Kind` flags of each of a text's distinct tokens."""
     index, kinds = _kinds(language)
-    return kinds[index.find(text.spelling_keys)]
+    return kinds[index.find(list_keys(text))]
 
 
 def term_keys(text: Parsed, language: str) -> Keys:
@@ -56,7 +57,7 @@ def term_keys(text: Parsed, language: str) -> Keys:
 @cache
 def listed_terms(language: str, name: str, width: int) -> Keys:
     """The keys of the terms in one of the lists of `words.toml`, so many to a row."""
-    listed = parse([_load("words").get(language, {}).get(name, "")], language)
+    listed = parse([_lists(language).get(name, "")], language)
     return term_keys(listed, language)[listed.tokens].reshape(-1, width)
 
 
@@ -77,7 +78,7 @@ def with_synonyms(keys: Keys, language: str) -> Columns:
 @cache
 def _kinds(language: str) -> tuple[KeyIndex, Ints]:
     """The listed spellings and their kinds, with a last 0 for all other words."""
-    shared, lists = discovery_words(language), _load("words").get(language, {})
+    shared, lists = discovery_words(language), _lists(language)
 
     def own(name: str) -> set[str]:
         return set(lists.get(name, "").split())
@@ -96,10 +97,10 @@ def _kinds(language: str) -> tuple[KeyIndex, Ints]:
         Kind.INABILITY: own("inability"),
         Kind.VERB_LEAD: own("verb_leads") | own("auxiliaries"),
     }
-    kinds: dict[str, int] = {}
+    kinds: dict[int, int] = {}
     for kind, words in members.items():
-        kinds |= {word: kinds.get(word, 0) | kind.value for word in words}
-    return KeyIndex(np.array([*map(key_of, kinds)], np.int64)), np.array([*kinds.values(), 0], np.int32)
+        kinds |= {key: kinds.get(key, 0) | kind.value for key in keys_of(frozenset(words), language).tolist()}
+    return KeyIndex(np.array([*kinds], np.int64)), np.array([*kinds.values(), 0], np.int32)
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,10 @@ def _synonyms(language: str) -> _Synonyms:
     stems, is_exact = groups.stem_keys[groups.tokens], np.array([word[0] == "=" for word in listed.split()], np.bool_)
     firsts = stems[np.repeat(groups.token_bounds[:-1], np.diff(groups.token_bounds))]
     return _Synonyms(firsts, stems, is_exact, groups.spelling_keys[groups.tokens])
+
+
+def _lists(language: str) -> dict[str, str]:
+    return _load("words").get(language) or discovery_words(language).for_themes
 
 
 def _load(name: str) -> dict[str, Any]:

@@ -1,12 +1,14 @@
 """What the way a term is used says of it: whether it names a thing that people judge, or can be no aspect."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from graphaspect.aspects.discovery.terms import Tokens, Uses
 from graphaspect.runtime.arrays import Doubles, Mask, Places
 from graphaspect.text import parse
+from graphaspect.text.phrases import NO_MATCH, Phrases
 from graphaspect.text.scanner import CAPITAL, SHOUTED
 
 # Chosen on model-labelled validation sentences.
@@ -24,6 +26,7 @@ ONE_ITEM_SHARE, SMALL_ITEM_SHARE = (
     0.9,
     0.4,
 )  # an item has that much of a term's uses, with at most this much of the text
+WHOLE_NAME_SHARE = 0.3  # of a term's uses stand in an item's whole name, as "direct" does in "Direct Assurance"
 CLASH_SHARE = 0.25  # a seed is written "=word" if barred words of the same stem have this share of its uses
 OPINION_WEIGHT = 0.5  # of the uses of a word such as "overpriced" count as judged, since it is a judgement itself
 SHORTEST_ROOT = 5  # letters that an adjective shares with its noun
@@ -49,6 +52,7 @@ def weigh_terms(tokens: Tokens, uses: Uses, item_names: list[str], language: str
     is_noun = shares >= np.where(is_opinion, CLEAR_NOUN_SHARE, NOUN_SHARE)
     is_barred = uses.share(tokens.is_never[uses.firsts] & tokens.is_never[uses.lasts]) > 0.5
     is_barred |= _is_reviewed_thing(tokens, uses, is_opinion) | _is_name(tokens, uses, item_names, language)
+    is_barred |= ~is_noun & (uses.share(_are_adverbs(tokens)[uses.lasts]) > 0.5)
 
     forms, once = _Forms(tokens, uses), np.ones(len(uses.terms))
     spellings, noun_forms = forms.commonest(once), forms.commonest(np.where(as_noun, 1, 1e-3))
@@ -64,6 +68,7 @@ def weigh_terms(tokens: Tokens, uses: Uses, item_names: list[str], language: str
             names[term], has_noun[term] = noun, True
     weighed = (nouns + JUDGED_WEIGHT * judged) ** NOUN_POWER * totals ** (1 - NOUN_POWER)
     salience = np.where(is_noun, weighed, QUALITY_WEIGHT * totals * has_noun) * ~is_barred
+    salience[uses.share(tokens.among(tokens.words.weak)[uses.firsts] & (uses.firsts == uses.lasts)) > 0.5] = 0
 
     clashes = np.bincount(tokens.stems, tokens.is_never)[tokens.stems[uses.firsts]] * (uses.firsts == uses.lasts)
     is_exact = uses.share(clashes > CLASH_SHARE * totals[uses.terms]) > 0.5
@@ -98,17 +103,24 @@ class _Forms:
 def _noun_uses(tokens: Tokens, uses: Uses) -> tuple[Mask, Mask]:
     """The uses that are plainly a noun's ("the long cable"), and the judged ones ("flimsy cable", "cable is")."""
     words = tokens.words
-    if not words.articles:  # with nothing to go by, any term may be a noun
+    if not (words.articles or words.has_intensifiers):  # with nothing to go by, any term may be a noun
         return np.ones(len(uses.terms), bool), np.zeros(len(uses.terms), bool)
     opened = tokens.after(tokens.among(words.articles | words.demonstratives))
     closed = np.ones(len(uses.terms), bool)
     if words.nouns_come_last:
         opened |= tokens.after(opened & tokens.is_content)
         closed = ~tokens.before(tokens.is_content)[uses.lasts]
-    opened |= tokens.after(tokens.is_verdict)
-    is_subject = tokens.before(tokens.among(words.copulas))[uses.lasts]
-    is_described = tokens.after(tokens.is_opinion & tokens.is_content)[uses.firsts] & closed
-    return opened[uses.firsts] & closed | is_subject, is_subject | is_described
+    describes = ~tokens.among(words.intensifiers)  # "super rapide" makes no noun
+    opened |= tokens.after(tokens.is_verdict & describes)
+    is_subject = tokens.subjects(tokens.is_opinion)[uses.lasts]
+    is_marked = tokens.marked_nouns(tokens.is_opinion)[uses.lasts]
+    is_described = tokens.after(tokens.is_opinion & tokens.is_content & describes)[uses.firsts] & closed
+    return opened[uses.firsts] & closed | is_marked, is_subject | is_described
+
+
+def _are_adverbs(tokens: Tokens) -> Mask:
+    endings = tuple(tokens.words.adverb_endings)
+    return np.array([word.endswith(endings) for word in tokens.text.spellings], bool)[tokens.text.tokens]
 
 
 def _is_reviewed_thing(tokens: Tokens, uses: Uses, is_opinion: Mask) -> Mask:
@@ -134,6 +146,8 @@ def _is_name(tokens: Tokens, uses: Uses, item_names: list[str], language: str) -
     names, keys = parse(distinct, language), text.spelling_keys[text.tokens[uses.firsts]]
     name_keys, bounds = names.spelling_keys[names.tokens], names.token_bounds
     is_item = uses.share(np.isin(keys, name_keys[bounds[:-1][np.diff(bounds) == 1]])) > 0.5
+    wholes = [name_keys[start:stop].tolist() for start, stop in pairwise(bounds) if stop - start > 1]
+    is_item |= uses.share(Phrases(wholes, [True] * len(wholes)).match(text)[uses.firsts] != NO_MATCH) > WHOLE_NAME_SHARE
     is_in_name = uses.share(np.isin(keys, name_keys)) > 0.5
 
     numbers = {name: number for number, name in enumerate(distinct)}

@@ -8,7 +8,7 @@ from graphaspect.aspects.definitions import Aspects, same_name
 from graphaspect.aspects.discovery.evidence import Evidence, weigh_terms
 from graphaspect.aspects.discovery.groups import Group, Grouping
 from graphaspect.aspects.discovery.terms import Tokens, Uses, common_terms
-from graphaspect.aspects.discovery.words import Words, discovery_words
+from graphaspect.aspects.discovery.words import Words
 from graphaspect.runtime.arrays import Keys, Mask
 from graphaspect.text import Parsed
 from graphaspect.text.phrases import NO_MATCH
@@ -32,7 +32,7 @@ def discover_aspects(
     """At most `most` aspects that are not among the `known`, with their seeds, the most talked about first."""
     if len(item_names) < FEWEST_SAMPLED or most < 1 or not len(text.tokens):
         return {}
-    tokens = Tokens(text, discovery_words(known.language), opinions)
+    tokens = Tokens(text, opinions)
     uses = common_terms(tokens)
     if uses.term_count < FEWEST_TERMS:
         return {}

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphaspect.aspects.discovery.words import DiscoveryWords, Words
+from graphaspect.aspects.discovery.word_classes import Neighbours, are_words
+from graphaspect.aspects.discovery.words import Words
 from graphaspect.runtime.arrays import Doubles, Ints, Mask, Places
 from graphaspect.text import CONTRAST, STOP, Parsed
-from graphaspect.text.scanner import AFTER_BREAK, AFTER_PAUSE, AFTER_SLASH
 
 # Chosen on model-labelled validation sentences.
 MOST_TERMS = 1000
@@ -17,36 +17,26 @@ FEWEST_PHRASES = 6
 LONGEST_PHRASE = 3  # tokens
 
 
-class Tokens:
-    """What stands before and after each token of a text, with no punctuation between."""
+class Tokens(Neighbours):
+    """What each token of a text is to discovery."""
 
-    def __init__(self, text: Parsed, words: DiscoveryWords, opinions: Words) -> None:
-        self.text, self.words = text, words
-        self.sentences = np.repeat(np.arange(len(text.sentence_starts), dtype=np.int32), np.diff(text.sentence_bounds))
-        self.opens_sentence = np.diff(self.sentences, prepend=-1) > 0
-        self.joined = ~self.opens_sentence & (text.marks & (AFTER_PAUSE | AFTER_BREAK | AFTER_SLASH) == 0)
-        is_word = np.array([len(word) > 1 and word.replace("'", "").isalpha() for word in text.spellings], bool)
-        self.is_content = (is_word & (text.flags & STOP == 0))[text.tokens] & ~self.among(words.articles)
-        self.stems = np.unique(text.stem_keys, return_inverse=True)[1][text.tokens]
+    def __init__(self, text: Parsed, opinions: Words) -> None:
+        super().__init__(text)
+        words = self.words
+        self.sentences = np.cumsum(self.opens_sentence, dtype=np.int32) - 1
+        self.is_content = (are_words(text) & (text.flags & STOP == 0))[text.tokens] & ~self.among(words.articles)
         self.is_verdict = np.bincount(self.stems, self.among(words.verdicts))[self.stems] > 0  # with "amazingly"
-        self.is_opinion = self.among(opinions) | self.is_verdict
+        self.is_opinion = self.among(opinions) | self.is_verdict | self.qualities()
         self.is_never = self.among(words.never) | self.is_verdict
-        turns = self.among(words.conjunctions) | (text.flags & CONTRAST > 0)[text.tokens]
+        turns = self.among(words.conjunctions) | self.flagged(CONTRAST)
         self.clauses = np.cumsum(~self.joined | turns, dtype=np.int32)
 
     @property
     def is_pointed_at(self) -> Mask:
-        """The token follows a word such as "this"."""
-        return self.after(self.among(self.words.demonstratives))
-
-    def among(self, words: Words) -> Mask:
-        return np.array([word in words for word in self.text.spellings], bool)[self.text.tokens]
-
-    def after(self, marked: Mask) -> Mask:
-        return np.append(False, marked[:-1]) & self.joined
-
-    def before(self, marked: Mask) -> Mask:
-        return np.append((marked & self.joined)[1:], False)
+        """The token has a word such as "this"."""
+        words = self.words
+        points = self.among(words.demonstratives) | self.among(words.opening_demonstratives) & ~self.joined
+        return self.after(points) | self.before(self.among(words.late_demonstratives))
 
 
 @dataclass(frozen=True)
