@@ -18,6 +18,7 @@ QUALITY_WEIGHT = 0.5  # of each use of a word that isn't a noun itself but has o
 # Set by reading the terms of a dozen corpora.
 NOUN_SHARE = 0.14  # of a noun's uses are plainly a noun's
 CLEAR_NOUN_SHARE = 0.25  # the same for an opinion word, such as "noise", and for one spelling among a stem's
+TELLING_SHARE = 0.1  # if fewer of all uses are, the language's lists tell too little, and any term may be a noun
 PSEUDO_USES = 2  # added to a term's uses in those shares
 POINTED_SHARE, POINTED_SENTENCES = 0.035, 0.004  # "this hotel": its share of the term's uses, and of all sentences
 MUCH_POINTED_SHARE, FEWEST_POINTED = 0.1, 6  # for a rarer term
@@ -103,8 +104,6 @@ class _Forms:
 def _noun_uses(tokens: Tokens, uses: Uses) -> tuple[Mask, Mask]:
     """The uses that are plainly a noun's ("the long cable"), and the judged ones ("flimsy cable", "cable is")."""
     words = tokens.words
-    if not (words.articles or words.has_intensifiers):  # with nothing to go by, any term may be a noun
-        return np.ones(len(uses.terms), bool), np.zeros(len(uses.terms), bool)
     opened = tokens.after(tokens.among(words.articles | words.demonstratives))
     closed = np.ones(len(uses.terms), bool)
     if words.nouns_come_last:
@@ -115,7 +114,10 @@ def _noun_uses(tokens: Tokens, uses: Uses) -> tuple[Mask, Mask]:
     is_subject = tokens.subjects(tokens.is_opinion)[uses.lasts]
     is_marked = tokens.marked_nouns(tokens.is_opinion)[uses.lasts]
     is_described = tokens.after(tokens.is_opinion & tokens.is_content & describes)[uses.firsts] & closed
-    return opened[uses.firsts] & closed | is_marked, is_subject | is_described
+    as_noun = opened[uses.firsts] & closed | is_marked
+    if tokens.text.language != "en" and as_noun.mean() < TELLING_SHARE:
+        as_noun |= ~tokens.is_opinion[uses.lasts]
+    return as_noun, is_subject | is_described
 
 
 def _are_adverbs(tokens: Tokens) -> Mask:
