@@ -34,6 +34,14 @@ def own_folder(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def without_encoder():
+    """Tests run as if the extra `multilingual` weren't installed, but for those in tests/transfer."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GRAPHASPECT_MODEL", "none")
+        yield
+
+
 @pytest.fixture
 def cli(capsys, monkeypatch):
     def run(*arguments):

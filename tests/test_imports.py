@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-NUMERIC = ["text", "graph", "lda", "aspects", "mentions", "themes", "stars"]
+NUMERIC = ["text", "graph", "lda", "aspects", "mentions", "themes", "stars", "transfer"]
 # Beside these, every package may import `errors`, `rows` and `runtime`.
 ALLOWED = {
     "runtime": set(),

@@ -26,9 +26,10 @@ class Domain:
     is_shown: bool  # the evidence is enough to take the preset
 
 
-def domains_of(text: Parsed, rating_names: Sequence[str] = ()) -> list[Domain]:
+def domains_of(text: Parsed, rating_names: Sequence[str] = (), among: Sequence[str] = ()) -> list[Domain]:
     """The few presets that have signs in the text: first those that it shows, and the best of them first."""
-    listed, per_thousand = signs(), 1000 / max(len(text.tokens), 1)
+    listed = {name: words for name, words in signs().items() if name in among or not among}
+    per_thousand = 1000 / max(len(text.tokens), 1)
     found = Occurrences(text, listed)
     strengths = dict(zip(listed, (found.by_review() * per_thousand) ** SIGN_POWER @ found.seeds.aspects, strict=True))
     domains = []

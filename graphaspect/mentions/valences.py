@@ -16,8 +16,13 @@ def valences_of(language: str) -> Mapping[str, float]:
     lines = files("vaderSentiment").joinpath("vader_lexicon.txt").read_text("utf-8").splitlines()
     rows = (line.split("\t") for line in lines)
     valences = {row[0]: float(row[1]) for row in rows if re.fullmatch("[a-z]{2}[a-z' -]*[a-z]|ok", row[0])}
+    return valences | review_valences()
+
+
+def review_valences() -> dict[str, float]:
+    """The part of the English lexicon that was written for reviews."""
     own = word_lists("opinions.toml")["valence"]
-    return valences | {phrase: float(valence) for valence, listed in own.items() for phrase in phrases_of(listed)}
+    return {phrase: float(valence) for valence, listed in own.items() for phrase in phrases_of(listed)}
 
 
 def opinion_words(language: str) -> frozenset[str]:

@@ -23,7 +23,7 @@ def set_aspects(job: Job, wanted: Aspects | None, language: str | None, *, auto:
         first = current.only({*current.names} - {*current.discovered})
         database.save_settings(first_aspects=vars(first))
     settle_languages(job, given=language_given(language, wanted))
-    notes = adopt_aspects(database, None if auto else wanted or current, language)
+    notes = adopt_aspects(job, None if auto else wanted or current, language)
     refit(job)
     remember_fit(database, was_chosen=auto)
     return notes + seed_notes(database, job.aspects) + unread_notes(database)

@@ -1,8 +1,6 @@
 """Settles a store's aspects: chosen and discovered from a sample of its text, or given, with borrowed seeds."""
 
-from dataclasses import asdict, dataclass, replace
-
-import numpy as np
+from dataclasses import asdict, replace
 
 from graphaspect.aspects import Aspects, load_preset
 from graphaspect.aspects.borrowing import with_borrowed
@@ -13,34 +11,26 @@ from graphaspect.aspects.domains import domains_of
 from graphaspect.aspects.rated import with_rated
 from graphaspect.aspects.seed_language import english_lead
 from graphaspect.errors import GraphAspectError
+from graphaspect.pipeline import transfer
 from graphaspect.pipeline.aspect_notes import choice_notes
 from graphaspect.pipeline.discovery import discover
-from graphaspect.runtime.arrays import Keys
-from graphaspect.store import aspect_tables, languages, reviews, transfer_tables
+from graphaspect.pipeline.job import Job
+from graphaspect.pipeline.samples import Sample, sample_of
+from graphaspect.store import aspect_tables, languages, transfer_tables
 from graphaspect.store.database import Database
-from graphaspect.store.selection import ALL, Selection
-from graphaspect.text import Parsed, parse
 from graphaspect.text.seeds import Seeds
 
-SAMPLE_BYTES = 1_200_000  # a thousand long reviews or four thousand short ones, which are read in under a second
 FEWEST_CHOSEN, MOST_CHOSEN = 3, 14
 
 
-@dataclass(frozen=True)
-class Sample:
-    text: Parsed
-    review_ids: Keys
-    item_names: list[str]  # for each review
-
-
-def adopt_aspects(database: Database, wanted: Aspects | None, given: str | None = None) -> list[str]:
+def adopt_aspects(job: Job, wanted: Aspects | None, given: str | None = None) -> list[str]:
     """Make these the store's aspects, or with none those that its text has. Returns notes for the user.
 
     `given` is the language that the command names. The tables follow with the next refit.
     """
-    language = languages.main_language(database)
+    database, language = job.database, languages.main_language(job.database)
     if wanted is None:
-        aspects, notes = _chosen(sample_of(database, language), language, aspect_tables.rating_names(database))
+        aspects, notes = _chosen(job, sample_of(database, language), language, aspect_tables.rating_names(database))
     elif not wanted.seeds:
         aspects = _with_discovered(NO_PRESET.in_language(language), sample_of(database, language))
         if not aspects.seeds:
@@ -85,23 +75,15 @@ def store_aspects(database: Database, aspects: Aspects) -> None:
     database.save_settings(aspects=asdict(aspects))
 
 
-def sample_of(database: Database, language: str, selection: Selection = ALL) -> Sample:
-    """Of the selected reviews in this language, whether or not they have been read."""
-    with reviews.sample(database, SAMPLE_BYTES, replace(selection, language=language), rated_first=False) as sample:
-        shards = list(reviews.Shards(database, sample))
-    ids, documents, items = (
-        [value for shard in shards for value in shard[name]] for name in ("review_id", "document", "item_name")
-    )
-    return Sample(parse(documents, language), np.array(ids, np.int64), items)
-
-
-def _chosen(sample: Sample, language: str, rating_names: list[str]) -> tuple[Aspects, list[str]]:
+def _chosen(job: Job, sample: Sample, language: str, rating_names: list[str]) -> tuple[Aspects, list[str]]:
     text, rating_names = sample.text, rating_names[: MOST_ASPECTS - MOST_CHOSEN]
     if language == "en":
         aspects = built_in_aspects(text, domains_of(text, rating_names), rating_names)
     else:
-        aspects = with_rated(NO_PRESET.in_language(language), rating_names, text, [])
-    aspects = _with_discovered(aspects, sample)
+        aspects = transfer.preset_aspects(job, sample, rating_names)
+        aspects = aspects if aspects.seeds else with_rated(NO_PRESET.in_language(language), rating_names, text, [])
+    if aspects.language == language:
+        aspects = _with_discovered(aspects, sample)
     if is_default := len(aspects.seeds) < (FEWEST_CHOSEN if language == "en" else 1):  # the default is English
         aspects = with_rated(load_preset("general"), rating_names, text, [])
     return aspects, choice_notes(aspects, len(sample.item_names), is_default=is_default)

@@ -2,8 +2,8 @@
 
 from graphaspect.aspects import Aspects
 from graphaspect.aspects.domains import BROAD_PRESETS, domains_of
-from graphaspect.pipeline.aspect_choice import sample_of
 from graphaspect.pipeline.aspect_notes import CHOOSE_ANEW, FEWEST_TO_TELL
+from graphaspect.pipeline.samples import sample_of
 from graphaspect.store import aspect_tables, reviews
 from graphaspect.store.database import Database
 from graphaspect.store.selection import ALL, Selection

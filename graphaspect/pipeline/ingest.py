@@ -74,7 +74,7 @@ def analyse(job: Job, retired: Table, aspects: Aspects | None, language: str | N
 
     if first:
         settle_languages(job, given=language_given(language, aspects))
-        notes += adopt_aspects(database, aspects, language)
+        notes += adopt_aspects(job, aspects, language)
     refitted = update(job, retired)
     if first:
         remember_fit(database, was_chosen=aspects is None)

@@ -1,7 +1,10 @@
 """Carries a store's seeds and the lexicon over to its other languages, with the extra `multilingual`."""
 
+from graphaspect.aspects.catalogue import NO_PRESET
+from graphaspect.aspects.definitions import Aspects
 from graphaspect.mentions.analyser import Carried
 from graphaspect.pipeline.job import Job
+from graphaspect.pipeline.samples import Sample, sample_of
 from graphaspect.store import languages, transfer_tables
 from graphaspect.store.database import Database
 from graphaspect.text.seeds import Seeds
@@ -11,7 +14,9 @@ LEAST_FOREIGN_SHARE = 0.03
 
 
 def is_installed() -> bool:
-    return False
+    from graphaspect.transfer.model_files import is_available
+
+    return is_available()
 
 
 def languages_to_carry(job: Job) -> list[str]:
@@ -22,13 +27,32 @@ def languages_to_carry(job: Job) -> list[str]:
     return lacking if is_worth and is_installed() else []
 
 
+def preset_aspects(job: Job, sample: Sample, rating_names: list[str]) -> Aspects:
+    """The built-in aspects for a sample that isn't English. There are none without the encoder, or if no preset fits."""
+    if not is_installed() or not len(sample.text.tokens):
+        return NO_PRESET
+    from graphaspect.transfer.carrying import choose_aspects
+    from graphaspect.transfer.encoder import Encoder
+
+    return choose_aspects(sample.text, sample.documents, rating_names, Encoder(job.workers.count, job.progress))
+
+
 def carry_over(job: Job) -> None:
     """Each refit calls it. Without the encoder, what it taught earlier stays."""
-    if wanted := languages_to_carry(job):
-        transfer_tables.clear(job.database)
-        for language in wanted:
-            _save(job.database, language, Carried())
-        job.database.save_settings(carried_from=_counts(job.database, wanted))
+    if not (counts := _counts(job.database, languages_to_carry(job))):
+        return
+    from graphaspect.transfer.carrying import carry, shares_of_work, with_lent_seeds
+    from graphaspect.transfer.encoder import Encoder
+
+    database, aspects, encoder = job.database, job.aspects, Encoder(job.workers.count, job.progress)
+    if aspects.may_borrow:
+        largest = sample_of(database, next(iter(counts)))
+        aspects = with_lent_seeds(aspects, largest.text, largest.documents, encoder)
+    transfer_tables.clear(database)
+    for language, share in shares_of_work(counts).items():
+        sample = sample_of(database, language)
+        _save(database, language, carry(aspects, sample.text, sample.documents, encoder, share))
+    database.save_settings(carried_from=counts)
 
 
 def has_more_to_carry(job: Job) -> bool:

@@ -1,0 +1,1 @@
+"""Carries seeds and opinion words over to other languages with a multilingual encoder: the extra `multilingual`."""

@@ -1,0 +1,96 @@
+"""Carries the lexicon over to a language: its words start at what they mean, and learn from the clauses they are in."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from graphaspect.mentions.lexicon import Lexicon
+from graphaspect.mentions.negations import NEGATED_COMPLAINT, NEGATED_PRAISE
+from graphaspect.mentions.polarity import read_polarity
+from graphaspect.mentions.valences import review_valences, valences_of
+from graphaspect.runtime.arrays import Doubles
+from graphaspect.text.keys import key_of
+from graphaspect.text.language import CONTRAST, NEGATION, STOP
+from graphaspect.text.phrases import NO_MATCH
+from graphaspect.transfer.anchors import anchors
+from graphaspect.transfer.encoder import Encoder
+from graphaspect.transfer.sample import EmbeddedSample
+
+# All chosen on model-labelled sentences in nine languages.
+WORDS_A_SIDE = 1_000  # of the English lexicon, for the probe; its phrases made that worse
+CLAUSE_WEIGHT, CLAUSE_VALENCE, PROBE_PENALTY = 3, 2, 4  # of the English clauses, and the probe's L2 penalty
+WORD_SCALE, CLAUSE_SCALE = 1.4, 1.6  # the probe is timid in other languages
+WORD_SPARSITY = 0.7  # an L1 penalty on each word
+USE_SPARSITY, USE_POWER = 0.5, 0.7  # and on a power of its uses, which keeps a common word from a slight lean
+LEAST_VALENCE, MOST_VALENCE = 0.4, 3
+LEAST_STOP_VALENCE = 1.7  # a stop word must plainly be an opinion
+IDIOM_VALENCE = 1.4  # a pair needs this much, and this far from both of its words
+ROUNDS, STEPS = 2, 60  # the scope of a negation depends on the lexicon, so each round reads the clauses anew
+
+
+def carry_valences(sample: EmbeddedSample, encoder: Encoder) -> dict[str, float]:
+    """The valences of the sample's words and pairs that have one."""
+    if not len(sample.clause_vectors) or not len(sample.phrase_vectors):
+        return {}
+    vocabulary, (slope, intercept) = sample.vocabulary, _probe(encoder)
+    priors = WORD_SCALE * (sample.phrase_vectors @ slope + intercept)
+    targets = CLAUSE_SCALE * (sample.clause_vectors @ slope + intercept)
+    is_plain = (vocabulary.flags & STOP > 0) & (np.abs(priors) < LEAST_STOP_VALENCE)
+    may_judge = (vocabulary.flags & (NEGATION | CONTRAST) == 0) & ~is_plain
+    surprises = np.abs(priors[:, None] - priors[vocabulary.parts]).min(axis=1)
+    may_judge &= ~vocabulary.is_pair | (np.minimum(np.abs(priors), surprises) > IDIOM_VALENCE)
+
+    valences = _shrunk(priors, WORD_SPARSITY) * may_judge
+    for _ in range(ROUNDS):
+        uses, sums = _as_read(sample, valences)
+        valences = _lasso(uses * may_judge, targets - sums + uses @ valences, priors * may_judge, valences)
+        valences = np.where(np.abs(valences) < LEAST_VALENCE, 0, valences.clip(-MOST_VALENCE, MOST_VALENCE))
+    return {vocabulary.phrases[place]: round(float(valences[place]), 1) for place in np.flatnonzero(valences)}
+
+
+def _probe(encoder: Encoder) -> tuple[Doubles, float]:
+    """A ridge regression from vectors to valences, fitted on English words and clauses."""
+    listed = review_valences()
+    words = sorted((word for word in listed if " " not in word), key=key_of)
+    known = {word: valences_of("en").get(word, 0) for word in anchors("plain_words")}
+    for side in (1, -1):
+        known |= {word: listed[word] for word in [word for word in words if side * listed[word] > 0][:WORDS_A_SIDE]}
+    sides = {"praise": CLAUSE_VALENCE, "complaints": -CLAUSE_VALENCE, "remarks": 0}
+    clauses = {clause: valence for name, valence in sides.items() for clause in anchors(name)}
+    vectors, valences = encoder.embed([*known, *clauses]), np.array([*known.values(), *clauses.values()])
+    weights = np.repeat([1.0, CLAUSE_WEIGHT], [len(known), len(clauses)])
+    centre, mean = weights @ vectors / weights.sum(), weights @ valences / weights.sum()
+    weighted = (vectors - centre).T * weights
+    slope = np.linalg.solve(weighted @ (vectors - centre) + PROBE_PENALTY * np.eye(len(centre)), weighted @ valences)
+    return slope, mean - centre @ slope
+
+
+def _as_read(sample: EmbeddedSample, valences: Doubles) -> tuple[csr_array, Doubles]:
+    """With this lexicon: what each phrase's valence counts in each clause, and the clauses' sums."""
+    text, vocabulary, listed = sample.text, sample.vocabulary, np.flatnonzero(valences)
+    lexicon = Lexicon({vocabulary.phrases[place]: valences[place] for place in listed})
+    polarity = read_polarity(text, [""] * (len(text.review_bounds) - 1), lexicon)
+    matched = np.pad(listed, (0, 2), constant_values=-1)[polarity.matches]  # the negative kinds index the padding
+    phrases = np.where(polarity.matches == NO_MATCH, vocabulary.token_words, matched)
+    factors = np.where(polarity.negated > 0, np.where(valences[phrases] < 0, NEGATED_COMPLAINT, NEGATED_PRAISE), 1)
+    bounds = sample.clause_bounds
+    return sample.by_clause(phrases, factors), np.add.reduceat(polarity.valences[: bounds[-1]], bounds[:-1])
+
+
+def _lasso(uses: csr_array, targets: Doubles, priors: Doubles, start: Doubles) -> Doubles:
+    """Sparse valences that stay near the priors and add up to the clauses' targets, by proximal gradient steps."""
+    uses = csr_array(uses)
+    sizes = abs(uses)
+    rates = 1 / (sizes.T @ sizes.sum(axis=1) + 1)  # small enough for every word to move at once
+    penalties = WORD_SPARSITY + USE_SPARSITY * sizes.sum(axis=0) ** USE_POWER
+    valences = ahead = start
+    for step in range(STEPS):
+        gradient = uses.T @ (uses @ ahead - targets) + ahead - priors
+        valences, before = _shrunk(ahead - rates * gradient, rates * penalties), valences
+        ahead = valences + step / (step + 3) * (valences - before)
+    return valences
+
+
+def _shrunk(values: Doubles, by: float | Doubles) -> Doubles:
+    return np.sign(values) * np.maximum(np.abs(values) - by, 0)
