@@ -28,7 +28,7 @@ def languages_to_carry(job: Job) -> list[str]:
 
 
 def preset_aspects(job: Job, sample: Sample, rating_names: list[str]) -> Aspects:
-    """The built-in aspects for a sample that isn't English. There are none without the encoder, or if no preset fits."""
+    """The built-in aspects for a sample that isn't English: none without the encoder, or if no preset fits."""
     if not is_installed() or not len(sample.text.tokens):
         return NO_PRESET
     from graphaspect.transfer.carrying import choose_aspects

@@ -1,11 +1,13 @@
 """Carries aspects' seeds over to a language: to the words that mean as they do, in clauses that are about them."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from graphaspect.runtime.arrays import Doubles, Floats, Mask, Places
+from graphaspect.runtime.arrays import Columns, Doubles, Floats, Mask, Places
 from graphaspect.text import STOP
 from graphaspect.text.seeds import Seeds
 from graphaspect.transfer.anchors import anchors, centred, meanings
@@ -95,7 +97,7 @@ def _seed_forms(sample: EmbeddedSample, aspects: Places, written: Sequence[str])
     return forms
 
 
-def gather_clues(sample: EmbeddedSample, sources: Mapping[str, list[str]], encoder: Encoder) -> dict[str, Doubles]:
+def gather_clues(sample: EmbeddedSample, sources: Mapping[str, list[str]], encoder: Encoder) -> Columns:
     """Each clue, by phrase and aspect."""
     vocabulary = sample.vocabulary
     phrases, clauses = centred(sample.phrase_vectors, encoder), centred(sample.clause_vectors, encoder)
@@ -133,7 +135,7 @@ def _closeness(vectors: Floats, others: Floats) -> Floats:
     return np.sort(vectors @ others.T, axis=1)[:, -NEIGHBOURS:].mean(axis=1)
 
 
-def _rivals(values: Doubles) -> Doubles:
+def _rivals(values: Floats | Doubles) -> Floats | Doubles:
     """For each row and column, the largest value in the row's other columns, or 0 if there are none."""
     if values.shape[1] == 1:
         return np.zeros_like(values)

@@ -1,0 +1,155 @@
+"""With the extra, one set of aspects and opinions spans a store's languages."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from foreign_sentences import LABELLED, SEEDS, sentence_reviews
+from store_support import PUBLIC, write_csv
+
+import graphaspect
+from graphaspect.aspects import load_preset
+from graphaspect.aspects.definitions import checked
+from graphaspect.text import parse
+from graphaspect.transfer.carrying import MOST_WORK, carry, choose_aspects, shares_of_work, with_lent_seeds
+
+LANGUAGES = ("es", "ru", "tr", "zh")
+MIXED = [review for language in LANGUAGES for review in sentence_reviews(language, "restaurants")]
+TAUGHT = ("carried_seeds", "carried_valences")
+LIBRARIES = {"ctranslate2", "huggingface_hub", "safetensors", "tokenizers"}
+
+
+@pytest.fixture(scope="module")
+def mixed_file(tmp_path_factory, with_encoder):
+    path = tmp_path_factory.mktemp("mixed") / "reviews.duckdb"
+    graphaspect.open(path).ingest(MIXED, preset="restaurants")
+    return path
+
+
+@pytest.fixture
+def mixed(mixed_file, tmp_path):
+    return graphaspect.open(shutil.copy(mixed_file, tmp_path))
+
+
+def tables(store, names):
+    return {name: sorted(store.sql(f"FROM {name}").tuples, key=repr) for name in names}
+
+
+def run(*arguments, **environment):
+    """The command line in a new process, which then prints the modules that it imported."""
+    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); from graphaspect.cli import run; run()"
+    command = [sys.executable, "-c", script, *map(str, arguments)]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+
+
+def carried(aspects, language, domain, encoder):
+    texts = list(LABELLED[language][domain])
+    return carry(aspects, parse(texts, language), texts, encoder)
+
+
+def seeds_of(taught):
+    return {seed.lstrip("="): aspect for aspect, seeds in taught.seeds.items() for seed in seeds}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_presets_aspects_and_opinions_are_found_in_each_language(mixed, language):
+    labelled = LABELLED[language]["restaurants"]
+    gold = {(text, label[:-1]): label[-1] for text, labels in labelled.items() for label in labels.split()}
+    rows = mixed.sql("SELECT text, aspect, a.stars FROM sentence_aspects a JOIN reviews USING (review_id)").tuples
+    found = {(text, aspect): stars for text, aspect, stars in rows if text in labelled}
+    assert 2 * len(found.keys() & gold) / (len(found) + len(gold)) > 0.75
+    agree = [(found[key] > 3) == (gold[key] == "+") for key in found.keys() & gold if gold[key] != "="]
+    assert sum(agree) / len(agree) > 0.8
+
+
+def test_what_was_taught_can_be_read_and_works_without_the_model(mixed, monkeypatch):
+    seeds = mixed.sql("SELECT ltrim(seed, '='), aspect, source FROM carried_seeds WHERE language = 'es'").tuples
+    assert ("comida", "food", "food") in seeds
+    valences = dict(mixed.sql("SELECT phrase, valence FROM carried_valences WHERE language = 'ru'").tuples)
+    assert valences["ужасное"] < -1 and valences["отличная"] > 1 > abs(valences.get("ресторане", 0))
+    monkeypatch.setenv("GRAPHASPECT_MODEL", "none")
+    before = tables(mixed, TAUGHT)
+    mixed.ingest([{"id": "new", "item": "A", "text": "La comida de este sitio es excelente, de verdad."}])
+    mixed.refit()
+    query = "SELECT aspect, opinion FROM sentence_aspects JOIN reviews USING (review_id) WHERE source_id = 'new'"
+    assert ("food", "praise") in mixed.sql(query).tuples
+    assert tables(mixed, TAUGHT) == before
+
+
+def test_neither_threads_nor_the_order_of_arrival_change_what_is_taught(mixed):
+    other = graphaspect.open("other.duckdb")
+    other.ingest(MIXED[::-1], preset="restaurants", threads=1)
+    assert tables(other, TAUGHT) == tables(mixed, TAUGHT)
+
+
+def test_a_batch_in_a_new_language_is_read(mixed):
+    text = "Kelner był bardzo miły, a obsługa szybka i uprzejma."
+    mixed.ingest([{"id": "new", "item": "A", "text": text}])
+    query = "SELECT aspect, opinion FROM sentence_aspects JOIN reviews USING (review_id) WHERE language = 'pl'"
+    assert mixed.sql(query).tuples == [("service", "praise")]
+
+
+def test_with_no_network_and_no_model_the_error_says_what_to_do_and_the_store_is_unchanged(hotels, tmp_path):
+    before, file = tables(hotels, PUBLIC), write_csv("es.csv", sentence_reviews("es", "restaurants"))
+    done = run("ingest", file, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path / "empty"))
+    assert done.returncode == 1 and "Traceback" not in done.stderr
+    assert "480 MB" in " ".join(done.stderr.split()) and "GRAPHASPECT_MODEL" in done.stderr
+    assert tables(hotels, PUBLIC) == before
+
+
+def test_an_english_ingest_and_a_query_import_nothing_of_the_extra(mixed, example_file):
+    for arguments in (["ingest", example_file, "--store", "english.duckdb"], ["aspects", "show"]):
+        done = run(*arguments)
+        assert done.returncode == 0, done.stderr
+        assert {*done.stdout.splitlines()[-1].split()}.isdisjoint({"graphaspect.transfer", *LIBRARIES})
+
+
+def test_reviews_with_no_options_get_their_domains_preset(store, encoder):
+    notes = store.ingest(sentence_reviews("ja", "hotels")).notes
+    assert any(note.startswith("Chose preset hotels") for note in notes)
+    for language in LANGUAGES:
+        texts = list(LABELLED[language]["restaurants"])
+        assert choose_aspects(parse(texts, language), texts, [], encoder).preset_name == "restaurants"
+    texts = ["Mañana lloverá en el norte.", "El volcán sigue dormido.", "Los pingüinos viven en el hielo."]
+    assert not choose_aspects(parse(texts, "es"), texts, [], encoder).seeds
+
+
+def test_a_users_few_seeds_borrow_and_are_carried(encoder):
+    aspects, texts = checked({"aspects": SEEDS["phones"]}, "phones"), list(LABELLED["zh"]["phones"])
+    aspects = with_lent_seeds(aspects, parse(texts, "zh"), texts, encoder)
+    assert len(aspects.borrowed["battery"]) > 10
+    expected = {"电池": "battery", "屏幕": "screen", "照片": "camera", "价格": "price"}
+    assert expected.items() <= seeds_of(carried(aspects, "zh", "phones", encoder)).items()
+
+
+def test_seeds_of_any_language_are_carried_and_english_keeps_its_lexicon(encoder):
+    aspects = checked({"language": "de", "aspects": {"akku": ["akku", "laden"], "preis": ["preis", "teuer"]}}, "de")
+    assert seeds_of(carried(aspects, "pl", "phones", encoder))["bateria"] == "akku"
+    texts = ["The battery died.", "A fair price.", "It came on Monday.", "Charging the battery is slow."]
+    english = carry(aspects, parse(texts), texts, encoder)
+    assert seeds_of(english)["battery"] == "akku" and not english.valences
+
+
+def test_what_the_user_wrote_wins(encoder):
+    document = {"aspects": {"food": ["food", "wine"], "service": ["waiter"], "value": ["price"]}}
+    assert {"vino", "comida"} <= seeds_of(carried(checked(document, ""), "es", "restaurants", encoder)).keys()
+    document |= {"ignore": ["red wine"], "languages": {"es": {"value": ["comidas"]}}}
+    document["aspects"]["food"].remove("wine")
+    assert {"vino", "comida"}.isdisjoint(seeds_of(carried(checked(document, ""), "es", "restaurants", encoder)))
+    assert "value" not in carried(checked(document | {"borrow": False}, ""), "es", "restaurants", encoder).seeds
+
+
+@pytest.mark.parametrize("texts", [[], [""], ["!!!"], ["123 456"], ["🙂"], ["bien"], ["x" * 5000]])
+def test_text_with_next_to_nothing_in_it_is_no_trouble(encoder, texts):
+    text = parse(texts, "fr")
+    for aspects in (load_preset("restaurants"), checked({"aspects": ["food"]}, "")):
+        assert set(seeds_of(carry(aspects, text, texts, encoder))) <= set(text.spellings)
+    assert not choose_aspects(text, texts, [], encoder).seeds
+
+
+def test_many_languages_share_a_bounded_amount_of_work():
+    assert shares_of_work({"fr": 900, "es": 900, "it": 900}) == pytest.approx({"fr": 1, "es": 1, "it": 1})
+    shares = shares_of_work({str(place): 2**place for place in range(30)})
+    assert sum(shares.values()) == pytest.approx(MOST_WORK) and min(shares.values()) >= 0.05
