@@ -187,7 +187,27 @@ def cluster(bench: Bench) -> None:
                 print(f"{file.stem.split('-')[1]:>7} {label:24} alone {alone}   cluster {helped}   {share}", flush=True)
 
 
-PARTS = {part.__name__: part for part in (first_run, peers, commands, topic_steps, scale, cluster)}
+def queries(bench: Bench) -> None:
+    """Against `rank`, in turns. The hotels have no segment, so each review draws one of five values."""
+    kinds = "['business', 'couple', 'family', 'solo', 'friends'][1 + (hash(id) % 5)::INTEGER] AS traveller_type"
+    ingest_anew(bench.store, bench.hotels(columns=f"*, {kinds}"), *HOTELS)
+    largest = max(graphaspect.open(bench.store).rank(), key=lambda row: row.reviews).item_id
+    item, group, csv = ("--item", largest), ("--group", "traveller_type"), ("--format", "csv")
+    timed = [
+        ("rank",),
+        *(("themes", *selection, *format) for selection in ((), item, group) for format in ((), csv)),
+        *(("alerts", *selection) for selection in ((), item, group)),
+        ("reviews", "--aspect", "room", "--opinion", "complaint"),
+        ("reviews", "--search", "café"),
+        ("show", largest),
+    ]
+    rounds = [[run(bench.store, *command) for command in timed] for _ in range(max(5, bench.repeats))]
+    costs = [min(own) for own in zip(*rounds, strict=True)]
+    for command, cost in zip(timed, costs, strict=True):
+        print(f"{' '.join(command):50}{cost}   {cost.seconds / costs[0].seconds:4.2f}x   CPU {cost.cpu_seconds:.2f} s")
+
+
+PARTS = {part.__name__: part for part in (first_run, peers, commands, queries, topic_steps, scale, cluster)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
