@@ -219,3 +219,11 @@ def test_any_jumble_of_words_gives_distinct_seeds(seed):
     found = found_in(rows_of(written), draw.choice([{}, {"seat": ["seat"]}]), language, most=5)
     seeds = [seed for listed in found.values() for seed in listed]
     assert len(found) <= 5 and all(found.values()) and len(set(seeds)) == len(seeds)
+
+
+def test_a_language_with_no_stop_list_makes_no_aspect_of_its_short_words():
+    found = found_in(rows_of(reviews(300, 0, FRENCH, FRENCH_FORMS, ["1."])), language="oc")
+    assert FRENCH.keys() <= found.keys()
+    assert not {"la", "est", "une", "avec"} & {
+        word for seeds in found.values() for seed in seeds for word in seed.split()
+    }

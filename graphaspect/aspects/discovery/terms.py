@@ -8,6 +8,7 @@ from graphaspect.aspects.discovery.word_classes import Neighbours, are_words
 from graphaspect.aspects.discovery.words import Words
 from graphaspect.runtime.arrays import Doubles, Ints, Mask, Places
 from graphaspect.text import CONTRAST, STOP, Parsed
+from graphaspect.text.rules import rules_of
 
 # Chosen on model-labelled validation sentences.
 MOST_TERMS = 1000
@@ -15,6 +16,8 @@ FEWEST_REVIEWS = 4  # that use a term
 PHRASE_SHARE = 0.5  # two terms are a phrase if the rarer one stands so in this share of its uses
 FEWEST_PHRASES = 6
 LONGEST_PHRASE = 3  # tokens
+# Set on French reviews, read as a language with no stop list.
+SHORT_WORD, COMMON_WORD_LENGTH, COMMON_WORD_SHARE = 3, 4, 0.001  # letters, letters, and a share of all tokens
 
 
 class Tokens(Neighbours):
@@ -25,6 +28,8 @@ class Tokens(Neighbours):
         words = self.words
         self.sentences = np.cumsum(self.opens_sentence, dtype=np.int32) - 1
         self.is_content = (are_words(text) & (text.flags & STOP == 0))[text.tokens] & ~self.among(words.articles)
+        if "stop_words" not in rules_of(text.language):
+            self.is_content &= ~_seem_stop_words(text)[text.tokens]
         self.is_verdict = np.bincount(self.stems, self.among(words.verdicts))[self.stems] > 0  # with "amazingly"
         self.is_opinion = self.among(opinions) | self.is_verdict | self.qualities()
         self.is_never = self.among(words.never) | self.is_verdict
@@ -37,6 +42,12 @@ class Tokens(Neighbours):
         words = self.words
         points = self.among(words.demonstratives) | self.among(words.opening_demonstratives) & ~self.joined
         return self.after(points) | self.before(self.among(words.late_demonstratives))
+
+
+def _seem_stop_words(text: Parsed) -> Mask:
+    """Where no list names them, function words are those that are short for how common they are."""
+    lengths, shares = np.fromiter(map(len, text.spellings), np.int32), np.bincount(text.tokens) / len(text.tokens)
+    return (lengths <= SHORT_WORD) | (lengths <= COMMON_WORD_LENGTH) & (shares >= COMMON_WORD_SHARE)
 
 
 @dataclass(frozen=True)
