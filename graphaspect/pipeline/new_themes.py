@@ -11,11 +11,11 @@ from graphaspect.runtime.arrays import Columns
 from graphaspect.store import reviews, theme_tables
 from graphaspect.store.reviews import Shards
 from graphaspect.store.selection import Selection
+from graphaspect.themes.additions import raised_recently, uncovered, without_common_cues
 from graphaspect.themes.clauses import COMPLAINT, PRAISE
 from graphaspect.themes.cues import Cues, CueTable
 from graphaspect.themes.finding import Themes, find_themes
-from graphaspect.themes.succession import newcomers, without_common_cues
-from graphaspect.themes.words import with_synonyms
+from graphaspect.themes.words import cue_rows
 
 # Of the reviews since the last fit. More than a small batch is read, so that a matter is found as it trickles in.
 LEAST_BYTES, MOST_BYTES = 150_000, 4_000_000
@@ -42,16 +42,15 @@ def _new_themes(job: Job, scorer: Scorer, language: str, new: Selection, known: 
     (found,) = job.workers.map(newcomers_of_sample, [sample], scorer, known)
     for opinion, themes in found.items():
         if themes.names:
-            counts = theme_tables.count_sentences(job.database, *_as_rows(themes.cues, language))
-            yield opinion, without_common_cues(themes.cues, counts, read_shard_clauses(sample, scorer), opinion)
+            cues = themes.cues
+            counts = theme_tables.count_sentences(job.database, *cue_rows(cues.first_keys, cues.second_keys, language))
+            yield opinion, without_common_cues(cues, counts, read_shard_clauses(sample, scorer), opinion)[0]
 
 
 def newcomers_of_sample(sample: Columns, scorer: Scorer, known: Cues) -> dict[int, Themes]:
     clauses, weights = read_shard_clauses(sample, scorer), np.ones(len(sample["review_id"]))
-    return {
-        opinion: newcomers(find_themes(clauses, opinion, weights), known, clauses, sample["is_recent"])
-        for opinion in (COMPLAINT, PRAISE)
-    }
+    found = {side: uncovered(find_themes(clauses, side, weights), known, clauses) for side in (COMPLAINT, PRAISE)}
+    return {side: raised_recently(themes, clauses, sample["is_recent"]) for side, themes in found.items()}
 
 
 def theme_shard(shard: Columns, scorer: Scorer) -> Columns:
@@ -61,14 +60,8 @@ def theme_shard(shard: Columns, scorer: Scorer) -> Columns:
 def _find_in_earlier_reviews(job: Job, scorer: Scorer, language: str, cues: Cues, new: Selection) -> None:
     """Without this, a matter that was always there would seem to have just begun."""
     database, earlier = job.database, Selection(arrived_until=new.arrived_after, read=True, language=language)
-    with theme_tables.holding(database, earlier, *_as_rows(cues, language)) as likely:
+    with theme_tables.holding(database, earlier, *cue_rows(cues.first_keys, cues.second_keys, language)) as likely:
         for rows in job.over(
             "Finding themes", theme_shard, Shards(database, likely), scorer.with_themes(CueTable(cues))
         ):
             theme_tables.add_sentences(database, rows)
-
-
-def _as_rows(cues: Cues, language: str) -> tuple[Columns, Columns]:
-    """The cues, and the stems of their terms."""
-    stems = with_synonyms(np.append(cues.first_keys, cues.second_keys), language)
-    return {"first_key": cues.first_keys, "second_key": cues.second_keys}, stems

@@ -31,6 +31,13 @@ def recent_sample(database: Database, language: str, new: Selection, least_bytes
         return _one_shard(database, sampled)
 
 
+def unhappy_reviews(database: Database, language: str, most_bytes: int, periods: int) -> Columns:
+    """A language's reviews with few stars or none as one shard, with numbers for their `item` and `period`."""
+    query, sizes = sql.load("store/themes/unhappy"), {"most_bytes": most_bytes, "row_bytes": ROW_BYTES}
+    with database.staged(query, language=language, periods=periods, **sizes) as drawn:
+        return _one_shard(database, drawn)
+
+
 def _one_shard(database: Database, sampled: Table) -> Columns:
     """The reviews in an order that depends on their content alone, with the table's own columns."""
     query = f"""
@@ -56,6 +63,10 @@ def holding(database: Database, selection: Selection, cues: Columns, stems: Colu
         WHERE $selection AND regexp_matches(concat_ws(chr(10), title, text), $pattern, 'i')"""
     with database.staged(query, selection=selection, pattern=pattern) as likely:
         yield Selection(among=likely)
+
+
+def names(database: Database) -> dict[int, str]:
+    return dict(database.rows("SELECT theme_id, name FROM _internal.themes").tuples)
 
 
 def clear(database: Database) -> None:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
+from graphaspect.graph.similarity import presence
 from graphaspect.runtime.arrays import Ints, Keys, Mask, Places
 from graphaspect.text.keys import KeyIndex
 from graphaspect.themes.clauses import Clauses
@@ -68,6 +70,13 @@ class CueTable:
         cues = self._cues.find(self._codes(terms[firsts], terms[lasts], opinions[firsts]))
         found = np.flatnonzero(cues >= 0)
         return Matches(self._themes[cues[found]], places[firsts[found]], places[lasts[found]])
+
+
+def sentences_of(cues: Cues, clauses: Clauses) -> csr_array:
+    """[theme, sentence]: 1 where the sentence raises the theme."""
+    matches = CueTable(cues).match(clauses)
+    shape = int(cues.themes.max(initial=-1)) + 1, len(clauses.text.sentence_starts)
+    return presence(matches.themes, clauses.sentences[clauses.of_tokens[matches.firsts]].astype(np.intp), shape)
 
 
 def one_for_each_sentence(matches: Matches, clauses: Clauses) -> Matches:

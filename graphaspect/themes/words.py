@@ -65,11 +65,11 @@ def has_synonyms(keys: Keys, language: str) -> Mask:
     return np.isin(keys, _synonyms(language).term_keys)
 
 
-def with_synonyms(keys: Keys, language: str) -> Columns:
-    """Rows of `term_key` and `stem_key`: the stems that each of these terms may have."""
-    synonyms = _synonyms(language)
+def cue_rows(first_keys: Keys, second_keys: Keys, language: str) -> tuple[Columns, Columns]:
+    """Rows of these cues, and rows of `term_key` and `stem_key`: the stems that each of their terms may have."""
+    synonyms, keys = _synonyms(language), np.append(first_keys, second_keys)
     listed = np.isin(synonyms.term_keys, keys)
-    return {
+    return {"first_key": first_keys, "second_key": second_keys}, {
         "term_key": np.append(synonyms.term_keys[listed], keys),
         "stem_key": np.append(synonyms.stem_keys[listed], keys),
     }

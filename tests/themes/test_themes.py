@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from datetime import date
 from pathlib import Path
 
 import duckdb
@@ -113,6 +114,47 @@ def test_a_theme_learned_on_a_sample_is_found_in_every_review(store, monkeypatch
     monkeypatch.setattr(themes, "SAMPLE_BYTES", dict.fromkeys(themes.SAMPLE_BYTES, 60_000))
     store.ingest([*idle_reviews(1500), *saying("The kettle leaked.", 60)], preset="hotels")
     assert [len(ids) for ids in members(store).values()] == [60]
+
+
+@pytest.mark.parametrize("crowd", [{"item": "Far Camp"}, {"date": date(2031, 5, 1)}])
+def test_a_matter_of_one_item_or_period_is_found_where_the_sample_misses_it(store, monkeypatch, crowd):
+    monkeypatch.setattr(themes, "SAMPLE_BYTES", dict.fromkeys(themes.SAMPLE_BYTES, 3_000))
+    leaks = [review | crowd for review in saying("The kettle leaked.", 16)]
+    scenery = [review | crowd for review in saying("We saw the otter sanctuary.", 16)]
+    store.ingest([*idle_reviews(3000), *leaks, *scenery], preset="hotels")
+    before = names(store)
+    assert {before[theme]: ids for theme, ids in members(store).items()} == {
+        "kettle leaked": {review["id"] for review in leaks}
+    }
+    store.refit()
+    assert names(store) == before
+
+
+@pytest.mark.parametrize("stars", [5, 1])
+def test_a_large_store_may_have_nothing_that_crowds(store, monkeypatch, stars):
+    monkeypatch.setattr(themes, "SAMPLE_BYTES", dict.fromkeys(themes.SAMPLE_BYTES, 3_000))
+    store.ingest(saying("", 100, stars), preset="hotels")
+    assert members(store) == {}
+
+
+def test_a_name_is_kept_for_as_long_as_it_describes_its_theme(store):
+    assert complaints_among(store, {"The kettle leaked.": 12, "The urn leaked.": 6}) == ["kettle leaked"]
+    (theme,) = members(store)
+    store.ingest(saying("Our urn leaked.", 10))
+    store.refit()
+    assert (names(store)[theme], len(members(store)[theme])) == ("kettle leaked", 28)
+    store.ingest(saying("That urn leaked.", 30))
+    store.refit()
+    assert names(store)[theme] == "urn leaked"
+
+
+def test_a_kept_name_goes_with_the_last_review_that_has_it(store):
+    secret = saying("The quokka pen leaked.", 6)
+    store.ingest([*idle_reviews(300), *secret, *saying("It leaked.", 11)], preset="hotels")
+    (theme,) = members(store)
+    assert "pen" in names(store)[theme]
+    store.remove(author=[review["author"] for review in secret])
+    assert "pen" not in names(store)[theme]
 
 
 def test_ids_outlive_refits_other_aspects_and_labels(camp):
