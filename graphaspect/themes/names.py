@@ -113,12 +113,13 @@ class Namer:
         clauses, roles, tokens = self._clauses, self._roles, np.concatenate([part.tokens for part in parts])
         least, terms = TYPICAL_SHARE * len(set().union(*cued.values())), []
         for token in tokens[roles.weights[tokens] > 0]:
-            key, spelling = clauses.keys[clauses.text.tokens[token]], written(clauses, token[None])
+            word = clauses.text.tokens[token]
+            key, spelling = int(clauses.keys[word]), clauses.text.spellings[word]
             kinds = roles.is_specific[token], roles.is_subject[token], roles.is_fault[token]
             terms.append(Word(key, spelling, roles.weights[token], *kinds, len(cued[key]) >= least))
         words = ": ".join(written(clauses, part.tokens) for part in parts)
         is_verdict = (clauses.kinds[clauses.text.tokens[tokens]] & Kind.VERDICT.value).any()
-        return Name(words, tuple(terms), judges, is_verdict or not (roles.judges | roles.is_quality)[tokens].any())
+        return Name(words, tuple(terms), judges, is_verdict or not (roles.judges[tokens] | roles.is_quality[tokens]).any())
 
     def _cued_passages(self, theme: int) -> _Cued:
         clauses, cued = self._clauses, defaultdict(set)
