@@ -6,7 +6,7 @@ from graphaspect.pipeline.scores import Scorer, read_shard_clauses
 from graphaspect.runtime.arrays import Columns, Ints
 from graphaspect.store import theme_tables
 from graphaspect.store.database import Database
-from graphaspect.themes.additions import uncovered, without_common_cues
+from graphaspect.themes.additions import Limits, uncovered, without_common_cues
 from graphaspect.themes.bursts import burst_sentences
 from graphaspect.themes.clauses import COMPLAINT
 from graphaspect.themes.cues import Cues, sentences_of
@@ -16,7 +16,8 @@ from graphaspect.themes.words import cue_rows
 
 SEARCHED_BYTES, MOST_SENTENCES = 64_000_000, 12_000  # set so that this takes as long as learning from the sample
 STRETCH = 2000  # reviews that are parsed at once: all together would take twice as long
-PERIODS, FEWEST_REVIEWS = 256, 12  # set on model-written complaints planted in real reviews
+# Both set on model-written complaints planted in real reviews.
+PERIODS, LIMITS = 256, Limits(most_in_store=4, fewest_reviews=12)
 
 
 def searched_reviews(database: Database, language: str) -> Columns:
@@ -30,7 +31,7 @@ def themes_of_bursts(reviews: Columns, scorer: Scorer) -> tuple[Themes, Columns]
         return Themes([], Cues.empty()), shard
     clauses = read_shard_clauses(shard, scorer)
     themes = find_themes(clauses, COMPLAINT, np.ones(len(shard["review_id"])))
-    return themes.where(np.diff(sentences_of(themes.cues, clauses).indptr) >= FEWEST_REVIEWS), shard
+    return themes.where(np.diff(sentences_of(themes.cues, clauses).indptr) >= LIMITS.fewest_reviews), shard
 
 
 def local_themes(
@@ -43,7 +44,7 @@ def local_themes(
     clauses = read_shard_clauses(shard, scorer)
     cues = uncovered(found, known, clauses).cues
     counts = theme_tables.count_sentences(database, *cue_rows(cues.first_keys, cues.second_keys, clauses.language))
-    themes, names = without_common_cues(cues, counts, clauses, COMPLAINT, FEWEST_REVIEWS)
+    themes, names = without_common_cues(cues, counts, clauses, COMPLAINT, LIMITS)
     # No happy review was read, so nothing else tells a complaint from a landmark.
     themes = themes.where(np.array([not name.is_general for name in names], np.bool_))
     return succeed(themes, former.without(known.themes), clauses)

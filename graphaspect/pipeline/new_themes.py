@@ -11,14 +11,15 @@ from graphaspect.runtime.arrays import Columns
 from graphaspect.store import reviews, theme_tables
 from graphaspect.store.reviews import Shards
 from graphaspect.store.selection import Selection
-from graphaspect.themes.additions import raised_recently, uncovered, without_common_cues
+from graphaspect.themes.additions import Limits, raised_recently, uncovered, without_common_cues
 from graphaspect.themes.clauses import COMPLAINT, PRAISE
 from graphaspect.themes.cues import Cues, CueTable
-from graphaspect.themes.finding import Themes, find_themes
+from graphaspect.themes.finding import FEWEST_REVIEWS, Themes, find_themes
 from graphaspect.themes.words import cue_rows
 
 # Of the reviews since the last fit. More than a small batch is read, so that a matter is found as it trickles in.
 LEAST_BYTES, MOST_BYTES = 150_000, 4_000_000
+LIMITS = Limits(most_in_store=2, fewest_reviews=FEWEST_REVIEWS)  # set by judgement
 
 
 def extend_themes(job: Job, scorer: Scorer, new: Selection) -> tuple[CueTable, list[int]]:
@@ -44,7 +45,7 @@ def _new_themes(job: Job, scorer: Scorer, language: str, new: Selection, known: 
         if themes.names:
             cues = themes.cues
             counts = theme_tables.count_sentences(job.database, *cue_rows(cues.first_keys, cues.second_keys, language))
-            yield opinion, without_common_cues(cues, counts, read_shard_clauses(sample, scorer), opinion)[0]
+            yield opinion, without_common_cues(cues, counts, read_shard_clauses(sample, scorer), opinion, LIMITS)[0]
 
 
 def newcomers_of_sample(sample: Columns, scorer: Scorer, known: Cues) -> dict[int, Themes]:

@@ -1,6 +1,7 @@
 """Tells which of the themes found in a few of a store's reviews are worth adding to those that it has."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +12,14 @@ from graphaspect.themes.finding import FEWEST_REVIEWS, Themes, reviews_of
 from graphaspect.themes.names import Name, Namer
 from graphaspect.themes.terms import find_terms
 
-# All set by judgement.
+# Both set by judgement.
 MOST_COVERED = 0.6  # the share of an added theme's sentences that one known theme has
-MOST_IN_STORE = 2.5  # times its sentences in the sample: the store's sentences with the words of one of its cues
 LEAST_SURPRISE = 7.0  # the binomial log likelihood ratio of its recent reviews, which chance gives once in 10,000
+
+
+class Limits(NamedTuple):
+    most_in_store: float  # times a theme's sentences in the sample: the store's with the words of one of its cues
+    fewest_reviews: int  # that its other cues must find
 
 
 def uncovered(found: Themes, known: Cues, clauses: Clauses) -> Themes:
@@ -35,12 +40,12 @@ def raised_recently(found: Themes, clauses: Clauses, is_recent: Mask) -> Themes:
 
 
 def without_common_cues(
-    cues: Cues, store_sentences: Keys, clauses: Clauses, opinion: int, fewest_reviews: int = FEWEST_REVIEWS
+    cues: Cues, store_sentences: Keys, clauses: Clauses, opinion: int, limits: Limits
 ) -> tuple[Themes, list[Name]]:
     """The themes, named anew, less the cues that only seemed to be their own in a small sample of a large store."""
     sizes = np.diff(sentences_of(cues, clauses).indptr)
-    cues = cues.where(store_sentences <= MOST_IN_STORE * sizes[cues.themes])
-    is_left = np.diff(reviews_of(clauses, CueTable(cues).match(clauses), len(sizes)).indptr) >= fewest_reviews
+    cues = cues.where(store_sentences <= limits.most_in_store * sizes[cues.themes])
+    is_left = np.diff(reviews_of(clauses, CueTable(cues).match(clauses), len(sizes)).indptr) >= limits.fewest_reviews
     cues = Themes([""] * len(sizes), cues).where(is_left).cues
     names = Namer(clauses, find_terms(clauses), CueTable(cues).match(clauses), opinion).names() if is_left.any() else []
     return Themes([name.words for name in names], cues), names

@@ -119,7 +119,9 @@ class Namer:
             terms.append(Word(key, spelling, roles.weights[token], *kinds, len(cued[key]) >= least))
         words = ": ".join(written(clauses, part.tokens) for part in parts)
         is_verdict = (clauses.kinds[clauses.text.tokens[tokens]] & Kind.VERDICT.value).any()
-        return Name(words, tuple(terms), judges, is_verdict or not (roles.judges[tokens] | roles.is_quality[tokens]).any())
+        return Name(
+            words, tuple(terms), judges, is_verdict or not (roles.judges[tokens] | roles.is_quality[tokens]).any()
+        )
 
     def _cued_passages(self, theme: int) -> _Cued:
         clauses, cued = self._clauses, defaultdict(set)
