@@ -98,10 +98,18 @@ def ingest(
 
 
 @commands.command()
-def refit(threads: ThreadsOption = None, scheduler: SchedulerOption = None, store: StoreOption = DEFAULT_STORE) -> None:
+def refit(
+    all_languages: Annotated[
+        bool, typer.Option("--all-languages", help="From now on, load the multilingual encoder even for a few strays.")
+    ] = False,
+    threads: ThreadsOption = None,
+    scheduler: SchedulerOption = None,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
     """Fit every model again on all the stored reviews, and rewrite the file without what was deleted."""
     with progress_bar() as progress:
-        rewritten = graphaspect.open(store, progress=progress).refit(threads=threads, scheduler=scheduler)
+        opened = graphaspect.open(store, progress=progress)
+        rewritten = opened.refit(all_languages=all_languages, threads=threads, scheduler=scheduler)
     say("Refitted every model.")
     if not rewritten:
         say("Text from before an edit may linger: only the file's owner can rewrite it, given room.", "yellow")

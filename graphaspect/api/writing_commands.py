@@ -50,19 +50,25 @@ class WritingCommands(Commands):
         small = sum(file.size for file in files) <= MOST_BRIEF_BYTES
         return self._add(add_files, threads, scheduler, small=small, commit=not dry_run)
 
-    def refit(self, *, threads: int | None = None, scheduler: str | None = None) -> bool:
+    def refit(self, *, all_languages: bool = False, threads: int | None = None, scheduler: str | None = None) -> bool:
         """Fit every model again on all the stored reviews, and rewrite the file without what was deleted.
 
+        With `all_languages`, the multilingual encoder reads even a few stray reviews, from now on.
         False if the file could not be rewritten, as for lack of room; the refit is stored all the same.
         """
+        from graphaspect.pipeline.transfer import read_all_languages
         from graphaspect.pipeline.update import refit
 
+        def fit(*, erase: bool) -> None:
+            with self._writing(threads, scheduler, erase=erase) as job:
+                if all_languages:
+                    read_all_languages(job.database)
+                refit(job)
+
         try:
-            with self._writing(threads, scheduler, erase=True) as job:
-                refit(job)
+            fit(erase=True)
         except CannotRewrite:
-            with self._writing(threads, scheduler) as job:
-                refit(job)
+            fit(erase=False)
             return False
         return True
 

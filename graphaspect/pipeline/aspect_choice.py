@@ -86,6 +86,8 @@ def _chosen(job: Job, sample: Sample, language: str, rating_names: list[str]) ->
         aspects = _with_discovered(aspects, sample)
     if is_default := len(aspects.seeds) < (FEWEST_CHOSEN if language == "en" else 1):  # the default is English
         aspects = with_rated(load_preset("general"), rating_names, text, [])
+        if language != "en":  # it has no seeds, but its themes and what its stars teach need none
+            aspects = replace(aspects, translations={language: {}})
     return aspects, choice_notes(aspects, len(sample.item_names), is_default=is_default)
 
 

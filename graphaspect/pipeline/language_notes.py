@@ -19,15 +19,15 @@ def unread_notes(database: Database, selection: Selection = ALL) -> list[str]:
     total = reviews.count(database, replace(selection, with_text=True))
     return [
         f"{sum(unread.values()):,} of {total:,} reviews were not read, as their language has no seeds here "
-        f"({', '.join(listed)}). Their stars still count. {way_to_read(database)}"
+        f"({', '.join(listed)}). Their stars still count. {_way_to_read(database)}"
     ]
 
 
-def way_to_read(database: Database) -> str:
+def _way_to_read(database: Database) -> str:
+    are_strays = transfer.are_strays(database)
+    refit = "`graphaspect refit --all-languages`" if are_strays else "`graphaspect refit`"
     if not transfer.is_installed():
-        return "To read other languages, run `pip install 'graphaspect[multilingual]'` and then `graphaspect refit`."
-    if database.setting("carried_from"):
-        return "The multilingual encoder found too little in them."
-    return (
-        f"The multilingual encoder is used once other languages make up {transfer.LEAST_FOREIGN_SHARE:.0%} of a store."
-    )
+        return f"To read them, run {transfer.INSTALL} and then {refit}."
+    if are_strays:
+        return f"They are too few to load the multilingual encoder unasked: {refit} does."
+    return "The multilingual encoder found too little in them."

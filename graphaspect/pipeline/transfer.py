@@ -1,9 +1,11 @@
 """Carries a store's seeds and the lexicon over to its other languages, with the extra `multilingual`."""
 
+
 from graphaspect.aspects.catalogue import NO_PRESET
 from graphaspect.aspects.definitions import Aspects
+from graphaspect.errors import GraphAspectError
 from graphaspect.mentions.analyser import Carried
-from graphaspect.pipeline.job import Job
+from graphaspect.pipeline.job import Job, aspects_of
 from graphaspect.pipeline.samples import Sample, sample_of
 from graphaspect.store import languages, transfer_tables
 from graphaspect.store.database import Database
@@ -11,6 +13,7 @@ from graphaspect.text.seeds import Seeds
 
 # Of a store's reviews. Every English export has a few strays, which are not worth the model's download and minute.
 LEAST_FOREIGN_SHARE = 0.03
+INSTALL = "`pip install 'graphaspect[multilingual]'`"
 
 
 def is_installed() -> bool:
@@ -21,10 +24,25 @@ def is_installed() -> bool:
 
 def languages_to_carry(job: Job) -> list[str]:
     """The store's languages that lack seeds or a lexicon, if the encoder is there and they are more than strays."""
-    mix = languages.mix(job.database)
-    lacking = [language for language in mix if language != "en" or language not in job.aspects.languages]
-    is_worth = sum(mix[language] for language in lacking) >= LEAST_FOREIGN_SHARE * sum(mix.values())
-    return lacking if is_worth and is_installed() else []
+    lacking = _lacking(job.database)
+    return list(lacking) if lacking and not are_strays(job.database) and is_installed() else []
+
+
+def _lacking(database: Database) -> dict[str, int]:
+    has_english = "en" in aspects_of(database).languages
+    return {code: count for code, count in languages.mix(database).items() if code != "en" or not has_english}
+
+
+def are_strays(database: Database) -> bool:
+    """Whether other languages' reviews are too few to load the encoder for, and the user hasn't asked for that."""
+    are_few = sum(_lacking(database).values()) < LEAST_FOREIGN_SHARE * sum(languages.mix(database).values())
+    return are_few and not database.setting("all_languages")
+
+
+def read_all_languages(database: Database) -> None:
+    if not is_installed():
+        raise GraphAspectError(f"--all-languages needs the encoder. Run {INSTALL} first.")
+    database.save_settings(all_languages=True)
 
 
 def preset_aspects(job: Job, sample: Sample, rating_names: list[str]) -> Aspects:

@@ -38,7 +38,7 @@ def update(job: Job, retired: Table, *, erase: bool = False) -> bool:
     if is_stale or arrived + left > MOST_BRIEF_REVIEWS:
         job.begin_long_work()
     settle_languages(job, new)
-    reviews.mark_read(database, new)
+    reviews.mark_read(database, new, job.aspects.languages)
     lost_labels = left and label_upkeep.forget(job, retired, erase=erase)  # and what they taught must go too
     lost_names = left and theme_tables.forget(database, retired)
     if is_stale or lost_labels or lost_names or _has_more_to_learn_from(job):
@@ -65,7 +65,7 @@ def refit(job: Job) -> None:
     transfer.carry_over(job)
     database, analyser, total = job.database, job.analyser(), reviews.count(job.database)
     reviews.drop_empty_items(database)
-    reviews.mark_read(database, ALL)
+    reviews.mark_read(database, ALL, job.aspects.languages)
     aspect_tables.match_rating_names(database, ALL, job.aspects.rated_as)
     star_tables.clear(database)
     words = word_graph.rebuild(job, analyser)

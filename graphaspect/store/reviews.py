@@ -74,14 +74,17 @@ def count(database: Database, selection: Selection = ALL, table: Table = REVIEWS
     return int(database.value("SELECT count(*) FROM $table WHERE $selection", table=table, selection=selection))
 
 
-def mark_read(database: Database, selection: Selection) -> None:
-    """Of the selected reviews, those are read whose language has seeds or opinion words."""
+def mark_read(database: Database, selection: Selection, languages: list[str]) -> None:
+    """Of the selected reviews, those are read that have one of these languages, or one with rows carried over."""
     query = """
         UPDATE _internal.reviews SET is_read = NOT is_read
         WHERE $selection AND is_read <> (
-            size > 0 AND language IN (SELECT language FROM _internal.seeds UNION SELECT language FROM carried_valences)
+            size > 0 AND language IN (
+                SELECT unnest($languages) UNION SELECT language FROM carried_seeds
+                UNION SELECT language FROM carried_valences
+            )
         )"""
-    database.run(query, selection=selection)
+    database.run(query, selection=selection, languages=languages)
 
 
 def languages_read(database: Database, selection: Selection = ALL, table: Table = REVIEWS) -> dict[str, int]:

@@ -71,6 +71,11 @@ def test_seeds_that_name_no_language_are_taken_for_what_they_are(store, option):
     assert not english.sql("FROM sentence_aspects")
 
 
+def test_all_languages_cannot_be_read_without_the_extra(hotels, cli):
+    outcome = cli("refit", "--all-languages")
+    assert outcome.code == 1 and "graphaspect[multilingual]" in outcome.err
+
+
 def test_seeds_given_later_read_what_was_unread(store):
     store.ingest(MIXED, aspects=ENGLISH_ONLY)
     store.aspects_set(ASPECT_FILE)

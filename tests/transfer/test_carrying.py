@@ -91,6 +91,14 @@ def test_a_batch_in_a_new_language_is_read(mixed):
     assert mixed.sql(query).tuples == [("service", "praise")]
 
 
+def test_a_stray_review_loads_no_encoder_until_that_is_asked_for(hotels, cli, with_encoder):
+    text = "La habitación estaba muy sucia y el personal fue grosero con nosotros."
+    assert "refit --all-languages" in hotels.ingest([{"item": "Hostal", "text": text}]).notes[-1]
+    assert cli("refit", "--all-languages").code == 0
+    query = "SELECT aspect, opinion FROM sentence_aspects JOIN reviews USING (review_id) WHERE language = 'es'"
+    assert ("cleanliness", "complaint") in hotels.sql(query).tuples
+
+
 def test_with_no_network_and_no_model_the_error_says_what_to_do_and_the_store_is_unchanged(hotels, tmp_path):
     before, file = tables(hotels, PUBLIC), write_csv("es.csv", sentence_reviews("es", "restaurants"))
     done = run("ingest", file, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path / "empty"))
