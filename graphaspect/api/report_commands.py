@@ -25,6 +25,6 @@ class ReportCommands(Commands):
         path = target.checked(file, self.path)
         priorities = None if prefer is None else priorities_of(prefer)
         with self._reading() as database:
-            data = contents.gather(database, priorities, title, selection_of(database, selection))
-        write_whole(path, page.render(data))
+            gathered = contents.gather(database, priorities, title, selection_of(database, selection))
+        write_whole(path, page.render(gathered))
         return path

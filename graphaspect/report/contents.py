@@ -1,111 +1,120 @@
-"""What a report holds, as plain data for its scripts, cut to the room that a page has."""
+"""What a report holds, cut to the room that a page has: its outline, the store's figures, and the reviews."""
 
-from bisect import bisect_right
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from itertools import accumulate
+import json
+from collections.abc import Mapping, Set
+from datetime import date
+from functools import partial
 from typing import Any
 
+import numpy as np
+
 from graphaspect.errors import GraphAspectError
-from graphaspect.insights.opinions import MOST_REVIEWS_QUOTED
-from graphaspect.insights.selection_notes import described, why_empty
-from graphaspect.insights.word_graph import word_graph
-from graphaspect.rank.items import rank as rank_items
-from graphaspect.report import details, model_charts, page, queries, words
-from graphaspect.store import aspect_tables
+from graphaspect.insights.alerts import Alert, alerts
+from graphaspect.insights.selected import select
+from graphaspect.insights.selection_notes import why_empty
+from graphaspect.insights.wordings import wordings
+from graphaspect.report import contacts, details, held_reviews, outline, page, theme_rows
+from graphaspect.report.details import Details, Quote
+from graphaspect.report.held_reviews import Catalogue
+from graphaspect.report.items import Item, ranked_items
+from graphaspect.report.packing import pack
+from graphaspect.report.segment_filters import segment_filters
+from graphaspect.store import aspect_tables, reviews
 from graphaspect.store.database import Database
+from graphaspect.store.opening import alongside
 from graphaspect.store.selection import ALL, Selection
 
-MOST_BYTES = 14_500_000
-LONGEST_NAME = 200
-MOST_RANKING_BYTES = 6_000_000  # Plotly takes about 5 MB, and the rest is for trends and quotes
-MANY_CELLS = 3000  # items x aspects
-MOST_DETAILED_CELLS = 20_000  # more would never fit, so they aren't worked out
+MOST_BYTES = 14_950_000
+# The rest are set by judgement.
+MOST_FIGURE_BYTES = 6_000_000
+MOST_DETAILED_CELLS = 20_000  # items x aspects; more would never fit, so they aren't worked out
+MANY_CELLS = 3000  # beyond which each side of an aspect has one quote
+MOST_ALERTS = 100  # of all the items together
+SLACK, FIGURE_SLACK = 3000, 0.05  # bytes, and a share of the figures, for what changes once the reviews are known
 
 
 def gather(
     database: Database, priorities: dict[str, float] | None, title: str | None, selection: Selection
-) -> dict[str, Any]:
-    summary, names = queries.summary(database, selection), aspect_tables.names(database)
-    if not summary["reviews"] and selection != ALL:
+) -> page.Contents:
+    _refuse_empty(database, selection)
+    aspects = aspect_tables.names(database)
+    priorities = dict.fromkeys(aspects, 1.0) if priorities is None else priorities
+    items = ranked_items(database, priorities, selection, len(aspects))
+    themes = theme_rows.themes_of_store(database)
+    segments, unused_keys = segment_filters(database, selection)
+    front = outline.outline(database, selection, title, aspects, priorities, items, themes, segments)
+
+    wanted = [item.item_id for item in sorted(items, key=lambda item: item.prominence)]
+    wanted = wanted[: MOST_DETAILED_CELLS // len(aspects)]
+    most_quotes = 3 if len(wanted) == 1 else 2 if len(wanted) * len(aspects) <= MANY_CELLS else 1
+    detailing = selection if len(wanted) == front["summary"]["items"] else selection.of_subjects(tuple(wanted))
+    with (
+        alongside(database, partial(theme_rows.theme_rows, selection=detailing, apart=True)) as themed,
+        select(database, detailing) as selected,
+    ):
+        found = details.of_items(database, selected, aspects, most_quotes)
+        together = _together(database, selection, items, aspects) if len(items) > 1 else None
+    found = {one: found[one] | {"themes": themed.result().get(one, [])} for one in wanted}
+    while len(figures := _figures(items, found, together)) > MOST_FIGURE_BYTES and found:
+        found = {one: found[one] for one in wanted[: int(0.9 * len(found) * MOST_FIGURE_BYTES / len(figures))]}
+
+    room = MOST_BYTES - len(page.render(page.Contents(front, figures, ""))) - SLACK - int(FIGURE_SLACK * len(figures))
+    catalogue = Catalogue([item.item_id for item in items], [theme["id"] for theme in themes], segments)
+    held, packed = held_reviews.fitting(database, selection, catalogue, len(aspects), room)
+    places = held.places()
+    if len(places) < front["summary"]["reviews"]:
+        _quote_held_reviews(database, found, list(places), aspects, most_quotes)
+    front = outline.completed(front, len(places), len(found), unused_keys, held.private_words)
+    return page.Contents(front, _figures(items, found, together, places, held.private_words), packed)
+
+
+def _refuse_empty(database: Database, selection: Selection) -> None:
+    if reviews.count(database, selection):
+        return
+    if selection != ALL:
         raise GraphAspectError(why_empty(database, selection))
-    if not summary["reviews"]:
-        raise GraphAspectError("This store has no reviews to report on. Run `graphaspect ingest FILE` first.")
-    priorities = dict.fromkeys(names, 1.0) if priorities is None else priorities
-    items = _items(database, priorities, selection)
-    kept, used = _fitting(_by_prominence(items), MOST_RANKING_BYTES)
-    wanted = [item["id"] for item in kept[: MOST_DETAILED_CELLS // len(names)]]
-    quotes = 3 if len(wanted) == 1 else 2 if len(wanted) * len(names) <= MANY_CELLS else 1  # of praise, and of faults
-    detailing = selection if len(wanted) == summary["items"] else selection.of_subjects(tuple(wanted))
-    data = {
-        "title": (title or "").strip() or _title(items),
-        "summary": summary | {"selection": described(selection)},
-        "aspects": names,
-        "priorities": [sum(n for asked, n in priorities.items() if asked.strip().lower() == name) for name in names],
-        "topics": model_charts.topics(database),
-        "errors": model_charts.errors(database),
+    raise GraphAspectError("This store has no reviews to report on. Run `graphaspect ingest FILE` first.")
+
+
+def _together(database: Database, selection: Selection, items: list[Item], aspects: list[str]) -> dict[str, Any]:
+    """What `themes` and `alerts` say of all the items."""
+    item_numbers = {item.item_id: number for number, item in enumerate(items)}
+    numbers = {aspect: number for number, aspect in enumerate([*aspects, None])}
+    found = [Alert(*row) for row in alerts(database, selection).tuples if row[0] in item_numbers][:MOST_ALERTS]
+    return {
+        "themes": theme_rows.theme_rows(database, selection, apart=False).get("", []),
+        "alerts": [details.alert_of(alert, numbers) | {"item": item_numbers[alert.item_id]} for alert in found],
     }
-    with ThreadPoolExecutor(1) as aside:  # Python's part of the work, while DuckDB looks for quotes
-        graph = aside.submit(words.laid_out, word_graph(database, words.WORDS, words.LINKS), names)
-        bare_page = aside.submit(lambda: page.render(data | {"words": graph.result()}))
-        found = details.of_items(database, detailing, names, quotes, aside)
-    data["words"] = graph.result()
-    detailed, _ = _fitting([found[item_id] for item_id in wanted], MOST_BYTES - len(bare_page.result()) - used)
-    for item, detail in zip(kept, detailed, strict=False):
-        item["detail"] = detail
-    ids = {item["id"] for item in kept}
-    data["items"] = [item for item in items if item["id"] in ids]
-    return data | {"left_out": _left_out(data, len(detailed), quotes, selection)}
 
 
-def _items(database: Database, priorities: dict[str, float], selection: Selection) -> list[dict[str, Any]]:
-    ranked = {row["item_id"]: row for row in rank_items(database, priorities, "score", selection, 1, None).dicts()}
-    namesakes = Counter(row["name"] for row in ranked.values())
-    items = []
-    for stars in queries.item_stars(database, selection).dicts():
-        if row := ranked.get(stars.pop("item_id")):
-            name = row["name"] if len(row["name"]) <= LONGEST_NAME else row["name"][:LONGEST_NAME] + "…"
-            if namesakes[row["name"]] > 1:
-                name += f" ({row['item_id']})"
-            facts = {"place": row["place"], "reviews": row["reviews"], "mean": row["mean_stars"]}
-            items.append({"id": row["item_id"], "name": name, **facts, **stars})
-    return items
+def _quote_held_reviews(database: Database, found: Details, held: list[int], aspects: list[str], most: int) -> None:
+    """A quote from the sample opens its whole review, so it goes before one from the other reviews."""
+    with (
+        database.lent({"review_id": np.array(held, np.int64)}) as among,
+        select(database, Selection(among=among)) as selected,
+    ):
+        details.add_quotes(found, wordings(database, selected, most_quotes=most), aspects)
 
 
-def _title(items: list[dict[str, Any]]) -> str:
-    return str(items[0]["name"]) if len(items) == 1 else "What reviewers say"
+def _figures(
+    items: list[Item],
+    found: Details,
+    together: dict[str, Any] | None,
+    places: Mapping[int, int] | None = None,
+    private_words: Set[str] = frozenset(),
+) -> str:
+    """The pack of figures. Each item's details are a line of JSON, which the page parses only when it is opened."""
 
+    def plain(value: Quote | date) -> Any:
+        if isinstance(value, date):
+            return value.isoformat()
+        return [contacts.without(private_words, value.text), value.day, (places or {}).get(value.review_id)]
 
-def _by_prominence(items: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The items in the order that a reader may open them: the best placed and the most reviewed by turns."""
-    most_reviewed = enumerate(sorted(items, key=lambda item: -item["reviews"]), 1)
-    return [item for _, item in sorted(most_reviewed, key=lambda pair: min(pair[0], pair[1]["place"]))]
-
-
-def _fitting(entries: list[dict[str, Any]], room: int) -> tuple[list[dict[str, Any]], int]:
-    """The first entries that fit in so many bytes, and the bytes that they take."""
-    ends = [0, *accumulate(len(page.embedded(entry).encode()) + len(',"detail":') for entry in entries)]
-    count = bisect_right(ends, max(room, 0)) - 1
-    return entries[:count], ends[count]
-
-
-def _left_out(data: dict[str, Any], detailed: int, quotes: int, selection: Selection) -> list[str]:
-    summary, items, nodes = data["summary"], data["items"], len(data["words"]["nodes"])
-    total, dated, quoted = summary["items"], summary["with_dates"], MOST_REVIEWS_QUOTED
-    reason = "To keep the file small, only the best placed and the most reviewed have"
-    notes = [
-        (selection != ALL, "Reviews outside the selection, except from the word graph, the topics and the error plot."),
-        (len(items) < total, f"{total - len(items):,} of the {total:,} items. {reason} a row."),
-        (
-            detailed < len(items),
-            f"The trends and quotes of {total - detailed:,} of the {total:,} items. {reason} them.",
-        ),
-        (True, f"Whole reviews and their authors. An aspect has up to {2 * quotes} quotes for each item."),
-        (any(item["reviews"] > quoted for item in items), f"From quotes, all but an item's latest {quoted:,} reviews."),
-        (0 < dated < summary["reviews"], f"From trends, the reviews with no date: {summary['reviews'] - dated:,}."),
-        (not dated, "Trends, as no review has a date."),
-        (nodes, f"From the word graph, all but the {nodes:,} most telling words and their strongest links."),
-        (not data["topics"], "Topics, as no topic model has been fitted."),
-        (not data["errors"], "The error plot, which needs more reviews that rate the aspects themselves."),
-    ]
-    return [note for applies, note in notes if applies]
+    written = partial(json.dumps, default=plain, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    return pack(
+        {
+            "standings": written({name: [item.standing[name] for item in items] for name in items[0].standing}),
+            "details": "\n".join(written(found.get(item.item_id)) for item in items),
+            "together": written(together),
+        }
+    )

@@ -1,96 +1,133 @@
-"""Each item's opinions, trends, changes, costs, themes and quotes. Lists take half the room of objects:
+"""What `show` says of each item, in the shape that `assets/figures.js` gives it under filters.
 
-    opinions[aspect] [praised, faulted, mention stars]
-    weakest          [aspect, for each figure that is behind [figure, its own, the other items']], if there is one
-    trends[aspect]   [period, reviews, stars, low, high] of mention stars; `period` is a place in `periods`
-    changes          [aspect, figure, since, before, lately, recent quote]
-    alerts           [theme, opinion, since, before, lately]
-    costs            [aspect, cost, whether it is behind the other items], costliest first
-    praise[aspect], fault[aspect]   themes as [name, reviews], and quotes as [quote, date]
+    aspects[aspect]  cost, weakness, behind, othersShare, othersStars; and `weakest` is an aspect or null
+    trends[aspect]   points, as [period, reviews, stars, low, high], in periods of `unit`
+    changes          aspect, figure, since, before, lately, a recent quote; the first has `points` of its own figure
+    alerts           as the command's rows, for themes
+    themes           rows of `theme_rows`
+    quotes[aspect]   praise and fault
 
-Aspects go by number, and the number after the last stands for the overall stars, and for themes with no aspect.
+Aspects go by number, and the number after the last stands for the overall stars.
 """
 
 from collections import defaultdict
-from concurrent.futures import Executor
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
+from graphaspect.insights.alerts import Alert
 from graphaspect.insights.assessments import assessments
+from graphaspect.insights.changes import Change
 from graphaspect.insights.lately import lately
-from graphaspect.insights.selected import select
-from graphaspect.insights.theme_sums import commonest_themes
+from graphaspect.insights.selected import Selected
 from graphaspect.insights.trends import trends
-from graphaspect.insights.wordings import wordings
-from graphaspect.rows import Rows
+from graphaspect.insights.wordings import Wordings, wordings
 from graphaspect.store.database import Database
-from graphaspect.store.selection import Selection
 
-SIDES = ("praise", "fault")
-THEMES_SHOWN = 3  # for each aspect and side
-_OVERALL_POINT = ("reviews", "stars", "low", "high")
-ALERTS_SHOWN = 3
-_ASPECT_POINT = ("voiced", "mention_stars", "mention_low", "mention_high")
 Details = dict[str, dict[str, Any]]
+Record = Mapping[str, Any]
+# The columns of `trends` that make a point of each figure. A share's point counts the reviews that fault.
+_POINTS = {
+    "mean_stars": ("reviews", "stars", "low", "high"),
+    "mention_stars": ("voiced", "mention_stars", "mention_low", "mention_high"),
+    "faulted_share": ("faulted", "faulted_share"),
+    "rated_stars": ("ratings", "rated_stars"),
+}
 
 
-def of_items(database: Database, selection: Selection, aspects: list[str], quotes: int, aside: Executor) -> Details:
-    """The details by item_id, which are empty for an item of which the selected reviews say nothing."""
+@dataclass(frozen=True)
+class Quote:
+    text: str
+    day: date | None
+    review_id: int
+
+    @classmethod
+    def of(cls, row: Record | None) -> "Quote | None":
+        return cls(row["quote"], row.get("date"), row["review_id"]) if row and row["quote"] else None
+
+
+def of_items(database: Database, selected: Selected, aspects: list[str], most_quotes: int) -> Details:
+    """The details by item_id, without their themes."""
     numbers = {aspect: number for number, aspect in enumerate([*aspects, None])}
     found: Details = defaultdict(
         lambda: {
+            "aspects": [],
+            "weakest": None,
             "trends": [[] for _ in numbers],
-            "opinions": [[0, 0, None] for _ in aspects],
-            "changes": [],
-            "alerts": [],
-            "costs": [],
-            **{side: [{"themes": [], "quotes": []} for _ in numbers] for side in SIDES},
+            "quotes": [{"praise": [], "fault": []} for _ in aspects],
+            **{name: [] for name in ("changes", "alerts", "themes")},
         }
     )
-    with select(database, selection) as selected:
-        adding_trends = aside.submit(_add_trends, found, numbers, trends(database, selected))
-        (changed, alerts), assessed = lately(database, selected), assessments(database, selected)
-        worded = wordings(database, selected, changed, most_quotes=quotes)
-        themes = commonest_themes(database, selection, THEMES_SHOWN)
-    adding_trends.result()  # from here on, only this thread adds to `found`
-
-    for change in changed:
-        move = [change.figure, change.since.isoformat(), round(change.before, 3), round(change.lately, 3)]
-        quote = worded.quote_for(change)
-        found[change.item_id]["changes"].append([numbers[change.aspect], *move, quote and _quote(quote)])
+    for row in assessments(database, selected):
+        _add_assessment(found[row["item_id"]], row)
+    changed, alerts = lately(database, selected)
+    worded = wordings(database, selected, changed, most_quotes=most_quotes)
+    periods = defaultdict(list)
+    for row in trends(database, selected).dicts():
+        found[row["item_id"]]["unit"] = row["unit"]
+        periods[row["item_id"], row["aspect"]].append(row)
+    for (item_id, aspect), rows in periods.items():
+        found[item_id]["trends"][numbers[aspect]] = _points(rows, "mention_stars" if aspect else "mean_stars")
+    for change in sorted(changed, key=_is_better):
+        own = found[change.item_id]["changes"]
+        points = [] if own else _points(periods[change.item_id, change.aspect], change.figure)
+        own.append(_change(change, numbers, worded) | {"points": points})
     for alert in alerts:
-        if len(own := found[alert.item_id]["alerts"]) < ALERTS_SHOWN:
-            shares = round(alert.share_before, 3), round(alert.share_lately, 3)
-            own.append([alert.name, alert.opinion, alert.since.isoformat(), *shares])
-    for row in sorted(assessed, key=lambda row: -row["cost"]):
-        _add_assessment(found[row["item_id"]], numbers[row["aspect"]], row)
-    for item_id, aspect, opinion, name, reviews in themes.tuples:
-        side = "praise" if opinion == "praise" else "fault"
-        found[item_id][side][numbers[aspect]]["themes"].append([name, reviews])
-    for row in worded.quotes:
-        found[row["item_id"]][row["side"]][numbers[row["aspect"]]]["quotes"].append(_quote(row))
+        found[alert.item_id]["alerts"].append(alert_of(alert, numbers))
+    add_quotes(found, worded, aspects)
     return found
 
 
-def _quote(row: dict[str, Any]) -> list[str | None]:
-    return [row["quote"], row["date"] and row["date"].isoformat()]
+def add_quotes(found: Details, worded: Wordings, aspects: list[str]) -> None:
+    """Each side that has quotes here gets these, in place of any that it had."""
+    by_side = defaultdict(list)
+    for row in worded.quotes:
+        by_side[row["item_id"], row["aspect"], row["side"]].append(Quote.of(row))
+    for (item_id, aspect, side), quotes in by_side.items():
+        if item_id in found:
+            found[item_id]["quotes"][aspects.index(aspect)][side] = quotes
 
 
-def _add_assessment(detail: dict[str, Any], aspect: int, row: dict[str, Any]) -> None:
-    detail["opinions"][aspect] = [row["praised"], row["faulted"], row["mention_stars"]]
-    if row["cost"]:
-        detail["costs"].append([aspect, round(row["cost"], 3), bool(row["behind"])])
+def alert_of(alert: Alert, numbers: Mapping[str | None, int]) -> dict[str, Any]:
+    return {
+        "theme": alert.theme_id,
+        "aspect": numbers[alert.aspect],
+        "kind": alert.kind,
+        "worse": alert.worse,
+        "since": alert.since,
+        "before": alert.share_before,
+        "lately": alert.share_lately,
+        "raised": alert.raised_lately,
+        "reviews": alert.reviews_lately,
+        "version": alert.version,
+        "quote": Quote.of(alert._asdict()),
+    }
+
+
+def _add_assessment(detail: dict[str, Any], row: Record) -> None:
     if row["weakest"]:
-        detail["weakest"] = [aspect, [[figure, row[figure], row[f"others_{figure}"]] for figure in row["behind"]]]
+        detail["weakest"] = len(detail["aspects"])
+    others = {"othersShare": row["others_faulted_share"], "othersStars": row["others_mention_stars"]}
+    detail["aspects"].append({name: row[name] for name in ("cost", "weakness", "behind")} | others)
 
 
-def _add_trends(found: Details, numbers: dict[str | None, int], trend: Rows) -> None:
-    for row in trend.dicts():
-        detail = found[row["item_id"]]
-        detail["unit"] = row["unit"]
-        periods, period = detail.setdefault("periods", []), row["period"].isoformat()
-        if period not in periods:
-            periods.append(period)
-        columns = _OVERALL_POINT if row["aspect"] is None else _ASPECT_POINT
-        if row[columns[0]]:
-            point = (periods.index(period), *(round(row[column], 2) for column in columns))
-            detail["trends"][numbers[row["aspect"]]].append(point)
+def _is_better(change: Change) -> bool:
+    return (change.change < 0) == (change.figure == "faulted_share")
+
+
+def _change(change: Change, numbers: Mapping[str | None, int], worded: Wordings) -> dict[str, Any]:
+    figures = {name: getattr(change, name) for name in ("figure", "since", "before", "lately")}
+    quote = Quote.of(worded.quote_for(change))
+    return figures | {"aspect": numbers[change.aspect], "worse": not _is_better(change), "quote": quote}
+
+
+def _points(rows: Sequence[Record], figure: str) -> list[list[Any]]:
+    """Stars are rounded as they are shown, and only once."""
+    count, *values = _POINTS[figure]
+    digits = 6 if figure == "faulted_share" else 1
+    return [
+        [row["period"], row[count], *(round(row[value], digits) for value in values)]
+        for row in rows
+        if row[values[0]] is not None
+    ]

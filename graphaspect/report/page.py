@@ -4,48 +4,59 @@ import base64
 import hashlib
 import html
 import json
-from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
 from string import Template
-from typing import Any
+from typing import Any, NamedTuple
 
-SCRIPTS = ("text", "charts", "ranking", "item", "words", "models", "main")
+from graphaspect.report.packing import pack
+from graphaspect.report.script import asset, bundled
 
 
-def render(data: Mapping[str, Any]) -> bytes:
-    library = _plotly()
-    script = "\n".join(['"use strict";', *(_asset(f"{name}.js") for name in SCRIPTS)])
+class Contents(NamedTuple):
+    outline: dict[str, Any]
+    figures: str  # these two are packs
+    reviews: str
+
+
+class _Library(NamedTuple):
+    packed: str
+    digest: str
+    licence: str
+
+
+def render(contents: Contents) -> bytes:
+    library, script = _plotly(), bundled()
     # Only these two scripts may run, and nothing may be fetched. Plotly styles its charts inline.
     policy = (
-        f"default-src 'none'; script-src {_digest(library)} {_digest(script)}; style-src 'unsafe-inline'; "
+        f"default-src 'none'; script-src {library.digest} {_digest(script)}; style-src 'unsafe-inline'; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
-    page = Template(_asset("page.html")).substitute(
+    page = Template(asset("page.html")).substitute(
         policy=policy,
-        title=html.escape(data["title"]),
-        style=_asset("page.css"),
-        data=embedded(data),
-        library=library,
+        title=html.escape(contents.outline["title"]),
+        style=asset("page.css") + asset("media.css"),
+        data=_embedded(contents.outline),
+        figures=contents.figures,
+        reviews=contents.reviews,
+        library=library.packed,
+        licence=html.escape(library.licence, quote=False),
         script=script,
     )
     return page.encode(errors="replace")
 
 
-def embedded(data: Any) -> str:
+def _embedded(data: Any) -> str:
     """JSON with no `<`, which is the only way out of a script element."""
     return json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":")).replace("<", "\\u003c")
 
 
-def _asset(name: str) -> str:
-    return files("graphaspect.report").joinpath("assets", name).read_text("utf-8")
-
-
 @cache
-def _plotly() -> str:
+def _plotly() -> _Library:
     from plotly.offline import get_plotlyjs
 
-    return str(get_plotlyjs())
+    source = str(get_plotlyjs())
+    notice = source[: source.index("*/")].strip("/*\n").replace("\n* ", "\n").strip()
+    return _Library(pack({"source": source}), _digest(source), f"{notice}\n\n{asset('plotly-licence.txt')}")
 
 
 def _digest(script: str) -> str:

@@ -1,60 +1,87 @@
-// Plotly, with one look. Charts don't zoom or pan, so that a finger on one still scrolls the page.
+// Plotly, with one look. Its charts are still pictures with links laid over them, so a finger on one scrolls the page and
+// a keyboard reaches every point. The style sheet colours their text and grid, which so follow dark mode and print.
 
-const INK = "#1b2430", SOFT = "#556070", GRID = "#e8ebef", ACCENT = "#0b5cad";
-// Okabe and Ito's colours less the yellow, which is lost on white. Shapes say the same without colour.
-const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#333333"];
-const SHAPES = [
-  ["circle", "●"], ["square", "■"], ["diamond", "◆"], ["triangle-up", "▲"],
-  ["cross", "✚"], ["triangle-down", "▼"], ["star", "★"], ["x", "✖"],
-];
+import { element } from "./elements.js";
+import { unpack } from "./unpacking.js";
+
+// These show on a light and on a dark panel.
+export const COLOURS = {
+  blue: "#3585d0",
+  orange: "#d9742b",
+  band: "rgba(53,133,208,0.16)",
+  grey: "rgba(130,142,158,0.38)",
+};
 const FONT = getComputedStyle(document.body).fontFamily;
 
-// Plotly reads tags and links in every label and hover text, and %{...} in templates, which we therefore don't use.
-const literal = (text) => text.replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
-const shortened = (text, most) => ([...text].length > most ? [...text].slice(0, most - 1).join("") + "…" : text);
-const axis = (settings) => ({ fixedrange: true, automargin: true, zeroline: false, gridcolor: GRID, ...settings });
-const rowAxis = (labels) => axis({
-  tickvals: labels.map((_, row) => row),
-  ticktext: labels.map((label) => literal(shortened(label, 22)) + " "),
-  range: [labels.length - 0.5, -0.5],
-  tickfont: { size: 13, color: INK },
-});
-const LEGEND = { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemclick: false, itemdoubleclick: false };
+// Plotly reads tags and links in every label.
+export const literal = (text) => text.replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+export const axis = (settings) => ({ zeroline: false, ...settings });
 
-const drawings = new WeakMap();
-const resizes = new ResizeObserver((entries) => {
-  for (const { target, contentRect } of entries) drawings.get(target)(Math.floor(contentRect.width));
-});
+const figures = new WeakMap();
+const drawnWidths = new WeakMap();
+const waiting = new Set();
+let timer;
 
-// `figure(width)` gives the traces and the layout. It is asked whenever the chart gets a new width.
-function chart(description, figure) {
-  const holder = element("div", { class: "chart", role: "img", "aria-label": description });
-  let drawnWidth = 0;
-  drawings.set(holder, (width) => {
-    if (!width || width === drawnWidth) return;
-    drawnWidth = width;
-    requestAnimationFrame(() => {
-      if (!holder.isConnected) return;
-      const { traces, ...layout } = figure(width);
-      Plotly.react(holder, traces, {
-        width,
-        margin: { l: 0, r: 8, t: 4, b: 0 },
-        font: { family: FONT, size: 12, color: SOFT },
-        hoverlabel: { bgcolor: "#fff", bordercolor: SOFT, font: { family: FONT, color: INK } },
-        hovermode: "closest",
-        dragmode: false,
-        showlegend: false,
-        ...layout,
-      }, { displayModeBar: false });
-    });
+function draw(plot) {
+  waiting.delete(plot);
+  const width = plot.clientWidth;
+  if (!width || width === drawnWidths.get(plot)) return;
+  drawnWidths.set(plot, width);
+  const { traces, ...layout } = figures.get(plot)(width);
+  const look = { font: { family: FONT, size: 12 }, paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)" };
+  window.Plotly.react(plot, traces, { width, showlegend: false, ...look, ...layout }, { staticPlot: true });
+  // On paper, the picture shrinks to its panel.
+  for (const svg of plot.querySelectorAll(".main-svg")) svg.setAttribute("viewBox", `0 0 ${width} ${layout.height}`);
+  plot.style.setProperty("--ratio", width / layout.height);
+}
+
+// One at a time, so that the page answers in between.
+function drawWaiting() {
+  clearTimeout(timer);
+  if (!window.Plotly || !waiting.size) return;
+  timer = setTimeout(() => {
+    for (const plot of [...waiting].slice(0, 1)) draw(plot);
+    drawWaiting();
   });
-  resizes.observe(holder);
+}
+
+const resizes = new ResizeObserver((entries) => {
+  for (const { target } of entries) if (!matchMedia("print").matches) waiting.add(target);
+  drawWaiting();
+});
+
+// `figure(width)` gives the traces and the layout. The `links` lie within the margins, at shares of that area.
+export function chart(description, { height, margin, links = [] }, figure) {
+  const plot = element("div", { class: "plot", role: "img", "aria-label": description, style: `height: ${height}px` });
+  figures.set(plot, (width) => ({ height, margin, ...figure(width) }));
+  resizes.observe(plot);
+  const spots = links.map(({ href, label, left = 0, right = 1, top = 0, bottom = 1 }) => {
+    const inset = [top, 1 - right, 1 - bottom, left].map((share) => `${100 * share}%`).join(" ");
+    return element("a", { href, "aria-label": label, style: `inset: ${inset}` });
+  });
+  const inset = [margin.t, margin.r, margin.b, margin.l].map((pixels) => `${pixels}px`).join(" ");
+  const tell = ({ target }) => target.ariaLabel && holder.setAttribute("data-tip", target.ariaLabel);
+  const hush = () => holder.removeAttribute("data-tip");
+  const listeners = { onmouseover: tell, onfocusin: tell, onmouseout: hush, onfocusout: hush };
+  const holder = element(
+    "div",
+    { class: "chart" },
+    plot,
+    element("div", { class: "spots", style: `inset: ${inset}`, ...listeners }, spots),
+  );
   return holder;
 }
 
-function forgetCharts(parent) {
-  for (const holder of parent.querySelectorAll(".chart")) {
-    resizes.unobserve(holder);
-    Plotly.purge(holder);
+export function forgetCharts(parent) {
+  for (const plot of parent.querySelectorAll(".plot")) {
+    resizes.unobserve(plot);
+    waiting.delete(plot);
   }
+}
+
+// The page is of use before Plotly has loaded. Its policy knows this script by its hash.
+export async function startCharts() {
+  document.body.append(element("script", {}, (await unpack("library")).source));
+  addEventListener("beforeprint", () => [...waiting].forEach(draw));
+  drawWaiting();
 }
