@@ -27,6 +27,6 @@ def report(
     selection: Selecting,
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
-    """Write one HTML page that works offline: a live ranking, trends, quotes and the word graph."""
+    """Write one HTML page that works offline: a live ranking, what to fix, and the reviews behind each figure."""
     path = graphaspect.open(store).report(file, prefer=priorities(prefer) if prefer else None, title=title, **selection)
     say(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB). Open it in a web browser.")

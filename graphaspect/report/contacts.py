@@ -36,7 +36,7 @@ _PHONE_WORD = re.compile(
     r"|phone|number|n[uú]m[eé]ro|nummer|appel|llam|ruf|тел|звон)|电话|電話|전화|هاتف|טלפון|📞|☎",
     re.I,
 )
-_DOTTED_PHONE = re.compile(r"(?:1\.)?\d{3}\. ?\d{3}\. ?\d{4}(?!\d|\.\d)|0\d{1,4}(?:\.\d{2,8})+$")
+_DOTTED_PHONE = re.compile(r"(?:1\.)?\d{3}\. ?\d{3}\. ?\d{4}(?!\d|\.\d)|0\d{1,4}(?:\.\d{2,8})+(?![\d.])")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -64,7 +64,7 @@ def _follows_digits(date: re.Match[str]) -> bool:
 
 
 def _is_phone(written: str, before: str, after: str) -> bool:
-    number = "".join(str(unicodedata.digit(character, character)) for character in written)  # type: ignore[arg-type]
+    number = "".join(str(unicodedata.digit(character, character)) for character in written)
     groups = re.findall(r"\d+", number)
     digits = sum(map(len, groups))
     if _NO_PHONE_BEFORE.search(before) or _NO_PHONE_AFTER.match(after):
@@ -73,7 +73,7 @@ def _is_phone(written: str, before: str, after: str) -> bool:
         return True
     if re.fullmatch(r"[1-9]\d{0,2}(?:[ .\xa0\u202f]\d{3})*[ .\xa0\u202f]000|[1-9]\d{0,3}0{5,}", number):
         return False  # a round sum
-    if "." in number and not _DOTTED_PHONE.search(number if digits >= SHORTEST_SURE_PHONE else ""):
+    if "." in number and not (digits >= SHORTEST_SURE_PHONE and _DOTTED_PHONE.match(number)):
         # Versions, times and decimals. A sentence's end may still join a phone number to what follows it.
         return any(sum(map(str.isdigit, part)) >= SHORTEST_SURE_PHONE for part in number.split("."))
     if _DATES_ONLY.fullmatch(number) and not (number[0] == "0" and digits == 10 and len(groups) == 5):

@@ -49,7 +49,7 @@ def gather(
     most_quotes = 3 if len(wanted) == 1 else 2 if len(wanted) * len(aspects) <= MANY_CELLS else 1
     detailing = selection if len(wanted) == front["summary"]["items"] else selection.of_subjects(tuple(wanted))
     with (
-        alongside(database, partial(theme_rows.theme_rows, selection=detailing, apart=True)) as themed,
+        alongside(database, partial(theme_rows.of_items, selection=detailing, items=len(wanted))) as themed,
         select(database, detailing) as selected,
     ):
         found = details.of_items(database, selected, aspects, most_quotes)
@@ -82,7 +82,7 @@ def _together(database: Database, selection: Selection, items: list[Item], aspec
     numbers = {aspect: number for number, aspect in enumerate([*aspects, None])}
     found = [Alert(*row) for row in alerts(database, selection).tuples if row[0] in item_numbers][:MOST_ALERTS]
     return {
-        "themes": theme_rows.theme_rows(database, selection, apart=False).get("", []),
+        "themes": theme_rows.of_all(database, selection),
         "alerts": [details.alert_of(alert, numbers) | {"item": item_numbers[alert.item_id]} for alert in found],
     }
 

@@ -63,15 +63,16 @@ def of_items(database: Database, selected: Selected, aspects: list[str], most_qu
         _add_assessment(found[row["item_id"]], row)
     changed, alerts = lately(database, selected)
     worded = wordings(database, selected, changed, most_quotes=most_quotes)
-    periods = defaultdict(list)
+    # Among many items, stars are rounded as they are shown, to save room. Either way they are rounded only once.
+    periods, digits = defaultdict(list), 6 if most_quotes > 1 else 1
     for row in trends(database, selected).dicts():
         found[row["item_id"]]["unit"] = row["unit"]
         periods[row["item_id"], row["aspect"]].append(row)
     for (item_id, aspect), rows in periods.items():
-        found[item_id]["trends"][numbers[aspect]] = _points(rows, "mention_stars" if aspect else "mean_stars")
+        found[item_id]["trends"][numbers[aspect]] = _points(rows, "mention_stars" if aspect else "mean_stars", digits)
     for change in sorted(changed, key=_is_better):
         own = found[change.item_id]["changes"]
-        points = [] if own else _points(periods[change.item_id, change.aspect], change.figure)
+        points = [] if own else _points(periods[change.item_id, change.aspect], change.figure, digits)
         own.append(_change(change, numbers, worded) | {"points": points})
     for alert in alerts:
         found[alert.item_id]["alerts"].append(alert_of(alert, numbers))
@@ -122,10 +123,9 @@ def _change(change: Change, numbers: Mapping[str | None, int], worded: Wordings)
     return figures | {"aspect": numbers[change.aspect], "worse": not _is_better(change), "quote": quote}
 
 
-def _points(rows: Sequence[Record], figure: str) -> list[list[Any]]:
-    """Stars are rounded as they are shown, and only once."""
+def _points(rows: Sequence[Record], figure: str, stars_digits: int) -> list[list[Any]]:
     count, *values = _POINTS[figure]
-    digits = 6 if figure == "faulted_share" else 1
+    digits = 6 if figure == "faulted_share" else stars_digits
     return [
         [row["period"], row[count], *(round(row[value], digits) for value in values)]
         for row in rows

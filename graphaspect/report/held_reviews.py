@@ -9,11 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from graphaspect import sql
-from graphaspect.insights.costs import faults_of, withheld_by
 from graphaspect.insights.excerpts import excerpts_of
 from graphaspect.insights.opinions import MOST_REVIEWS_QUOTED, opinions_in
 from graphaspect.insights.selected import Selected, select, select_reviews
-from graphaspect.insights.theme_sums import losses_in, raised_in
 from graphaspect.report import contacts
 from graphaspect.report.packing import pack
 from graphaspect.report.segment_filters import SegmentFilter
@@ -26,6 +24,7 @@ from graphaspect.store.selection import Selection, Table
 MOST_ESTIMATES = 2_000_000  # reviews x aspects, which a browser adds up within the 100 ms that a filter may take
 PILOT = 1500  # reviews, whose size tells how many more may fit
 PILOT_EXCESS = 1.25  # few reviews compress less well than many, by up to this factor
+LONGEST_WORD = 24  # characters of an opinion in the word graph; more is a clause
 SPARE = 0.995  # of the room, at which a sample aims
 
 _HELD = """
@@ -34,12 +33,13 @@ _HELD = """
 # A day counts from 1 in the year 1, and 0 stands for no day, no stars or no title.
 _REVIEWS = """
     SELECT review_id, turn, item, coalesce(held.date::DATE - DATE '0001-01-01' + 1, 0) AS day,
-           coalesce(held.stars, 0)::DOUBLE AS stars, coalesce(length(title) + 1, 0) AS textStart, held.size > 0 AS hasText,
+           coalesce(held.stars, 0)::DOUBLE AS stars, coalesce(length(title) + 1, 0) AS textStart, is_read AS isRead,
            concat_ws(chr(10), title, text) AS document
     FROM $held AS held JOIN (SELECT rowid AS row, title, text FROM _internal.reviews) USING (row) ORDER BY place"""
 _SEGMENT = """
     SELECT coalesce(list_position($values::VARCHAR[], value), 0) AS value
-    FROM $held LEFT JOIN (SELECT review_id, item_id AS value FROM selected_reviews($grouped.arguments)) USING (review_id)
+    FROM $held
+    LEFT JOIN (SELECT review_id, item_id AS value FROM selected_reviews($grouped.arguments)) USING (review_id)
     ORDER BY place"""
 # Opinions are read only in an item's latest reviews, so the held ones pose as items that are small enough.
 _IN_BATCHES = "SELECT * REPLACE ((place // $most)::VARCHAR AS item_id) FROM $held"
@@ -113,20 +113,14 @@ def _first(database: Database, selection: Selection, order: Table, count: int, c
     with (
         database.staged(_HELD, order=order, count=count) as held,
         select(database, Selection(among=held)) as selected,
-        withheld_by(database, held, selected.totals) as withheld,
-        faults_of(database, held, selected.mentions, selected.totals) as faults,
-        raised_in(database, selected.reviews, apart=False) as raised,
-        losses_in(database, raised, withheld) as losses,
     ):
         reviews = database.columns(_REVIEWS, held=held)
         for number, segment in enumerate(catalogue.segments):
             grouped = replace(selection, group=segment.key)
             column = database.columns(_SEGMENT, held=held, grouped=grouped, values=segment.values)["value"]
             reviews[f"segment{number}"] = column
-        estimates = database.columns(sql.load("report/held_estimates"), held=held, faults=faults, withheld=withheld)
-        themes = database.columns(
-            sql.load("report/held_themes"), held=held, raised=raised.sentences, losses=losses, themes=catalogue.themes
-        )
+        estimates = database.columns(sql.load("report/held_estimates"), held=held)
+        themes = database.columns(sql.load("report/held_themes"), held=held, themes=catalogue.themes)
         mentions = _mentions(database, held, selected)
     written = reviews.pop("document").tolist()
     documents = [contacts.masked(document) for document in written]
@@ -147,8 +141,8 @@ def _mentions(database: Database, held: Table, selected: Selected) -> Columns:
         opinions_in(database, replace(selected, reviews=batches), ()) as opinions,
         excerpts_of(database, opinions) as excerpts,
     ):
-        query = sql.load("report/held_mentions")
-        return database.columns(query, held=held, mentions=selected.mentions, excerpts=excerpts, sides=opinions.sides)
+        tables = {"held": held, "mentions": selected.mentions, "excerpts": excerpts, "sides": opinions.sides}
+        return database.columns(sql.load("report/held_mentions"), longest_word=LONGEST_WORD, **tables)
 
 
 def _drop_masked_phrases(mentions: Columns, documents: dict[int, str]) -> None:

@@ -7,7 +7,6 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from graphaspect import sql
-from graphaspect.insights.selected import select_reviews
 from graphaspect.rank.items import rank
 from graphaspect.report.names import item_names
 from graphaspect.store.database import Database
@@ -28,8 +27,7 @@ class Item(NamedTuple):
 def ranked_items(database: Database, priorities: dict[str, float], selection: Selection, aspects: int) -> list[Item]:
     """By item_id. Where not all fit, the best placed and the most reviewed are kept by turns."""
     ranked = {row.item_id: row for row in rank(database, priorities, "score", selection, 1, None)}
-    with select_reviews(database, selection) as reviews:
-        standings = database.rows(sql.load("report/standings"), reviews=reviews, selection=selection).dicts()
+    standings = database.rows(sql.load("report/standings"), selection=selection).dicts()
     ids = [standing.pop("item_id") for standing in standings]
     most_reviewed = enumerate(sorted(ids, key=lambda one: -ranked[one].reviews), 1)
     in_order = [one for _, one in sorted(most_reviewed, key=lambda pair: min(pair[0], ranked[pair[1]].place))]

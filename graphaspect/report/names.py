@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from graphaspect.insights.segments import LANGUAGE, are_versions
 from graphaspect.report.contacts import masked
+from graphaspect.runtime.language_codes import name_of
 
 LONGEST_NAME = 200
 TITLE = "What reviewers say"
@@ -21,6 +23,13 @@ def shown_names(names: Sequence[str], *, plain_numbers: bool = False) -> list[st
         uses[own] += 1
         shown.append(own if uses[own] == 1 else f"{own} ({uses[own]})")
     return shown
+
+
+def value_names(key: str, values: Sequence[str]) -> list[str]:
+    """A segment's values. A language has its name, and a version's run of digits is no phone number."""
+    if key == LANGUAGE:
+        return shown_names([*map(name_of, values)])
+    return shown_names(values, plain_numbers=not are_versions(key, ()))
 
 
 def item_names(ids: Sequence[str], names: Sequence[str]) -> list[dict[str, str]]:

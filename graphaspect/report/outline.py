@@ -15,8 +15,7 @@ Outline = dict[str, Any]
 
 _SUMMARY = """
     SELECT count(*) AS reviews, count(stars) AS withStars, count(date) AS withDates, count(DISTINCT item_id) AS items,
-           min(date)::DATE::VARCHAR AS first, max(date)::DATE::VARCHAR AS last,
-           (SELECT count(DISTINCT item_id) FROM _internal.reviews) AS storeItems
+           min(date)::DATE::VARCHAR AS first, max(date)::DATE::VARCHAR AS last
     FROM _internal.reviews WHERE $selection"""
 
 
@@ -74,7 +73,7 @@ def _title(database: Database, items: list[Item]) -> str:
 def _in_words(selection: Selection) -> str:
     """The selection apart from its items, for a reader who has never seen its options."""
     parts = [
-        f"{key} {' or '.join(name or 'not given' for name in names.shown_names(values))}"
+        f"{key} {' or '.join(name or 'not given' for name in names.value_names(key, values))}"
         for key, values in selection.where
     ]
     if selection.stars:
@@ -97,7 +96,10 @@ def _left_out(front: Outline, held: int, detailed: int, unused_keys: list[str]) 
         (detailed > theme_rows.FEW_ITEMS, "An item's lesser themes, unless a filter is set."),
         (summary["isSelection"], "Reviews that were not selected for this report, except from topics and errors."),
         (True, "Authors. E-mail addresses and phone numbers are masked, like this: •••••."),
-        (unused_keys, f"Filters for what is different in nearly every review, or names authors: {', '.join(unused_keys)}."),
+        (
+            unused_keys,
+            f"Filters for what is different in nearly every review, or names authors: {', '.join(unused_keys)}.",
+        ),
         (summary["largestItem"] > quoted, f"From an aspect's quotes, all but an item's latest {quoted:,} reviews."),
         (0 < dated < reviews, f"From trends, the reviews with no date: {reviews - dated:,}."),
         (not dated, "Trends, as no review has a date."),

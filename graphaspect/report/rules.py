@@ -11,8 +11,9 @@ _MACROS = """
     SELECT COLUMNS(*)::DOUBLE FROM (
         SELECT _internal.own_variance_share() AS ownVarianceShare, _internal.prior_reviews() AS priorReviews,
                _internal.prior_variance() AS priorVariance, _internal.unmentioned_bias() AS unmentionedBias,
-               _internal.level_bias() AS levelBias, _internal.z_90() AS z90, _internal.fewest_mentions() AS fewestMentions,
-               _internal.reviews_a_mention() AS reviewsAMention, 1 / _internal.credibility(1) - 1 AS credibilityPrior
+               _internal.level_bias() AS levelBias, _internal.z_90() AS z90,
+               _internal.fewest_mentions() AS fewestMentions, _internal.reviews_a_mention() AS reviewsAMention,
+               1 / _internal.credibility(1) - 1 AS credibilityPrior
     )"""
 _STORE_RATINGS = """
     SELECT sum(ratings)::BIGINT FROM _internal.item_totals JOIN _internal.aspects USING (aspect_id)

@@ -1,11 +1,11 @@
 """The segments by which a page filters and compares."""
 
-from typing import Any, NamedTuple
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 from graphaspect.insights import segments
 from graphaspect.insights.comparisons import values_to_compare
-from graphaspect.report.names import shown_names
+from graphaspect.report.names import value_names
 from graphaspect.store.database import Database
 from graphaspect.store.selection import Selection
 
@@ -23,15 +23,14 @@ class SegmentFilter(NamedTuple):
     compared: tuple[str, ...]  # the values that `compare --group` picks
 
     def shown(self) -> dict[str, Any]:
-        is_version = segments.are_versions(self.key, self.values)
-        values = shown_names(self.values, plain_numbers=not is_version)
-        return {"key": self.key, "values": values, "compared": [self.values.index(one) for one in self.compared]}
+        compared = [self.values.index(value) for value in self.compared]
+        return {"key": self.key, "values": value_names(self.key, self.values), "compared": compared}
 
 
 def segment_filters(database: Database, selection: Selection) -> tuple[list[SegmentFilter], list[str]]:
     """The segments on which the selected reviews differ, and the keys of those that are no use or name the authors."""
     found, left_out = [], []
-    for key in segments.keys(database):
+    for key in [*(key for key in segments.keys(database) if key.lower() != segments.LANGUAGE), segments.LANGUAGE]:
         counts = segments.values(database, key, selection)
         if len(counts) < 2:
             continue

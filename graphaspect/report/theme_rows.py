@@ -4,23 +4,25 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from graphaspect.insights.selected import select_reviews
+from graphaspect import sql
 from graphaspect.insights.theme_figures import Figures, theme_figures
 from graphaspect.insights.theme_quotes import theme_quotes
-from graphaspect.insights.theme_sums import Key, Raised, Tally, field_counts, raised_in, tally
+from graphaspect.insights.theme_sums import Cost, Key, Reach, Tally, reach_in, tally
+from graphaspect.insights.theme_trends import theme_shifts
 from graphaspect.report.details import Quote
 from graphaspect.store.database import Database
 from graphaspect.store.selection import Selection
 
 # Set by judgement, for the room that they take. Among many items, each keeps only its leading themes.
 FEW_ITEMS = 50
-COSTLIEST, COMMONEST_OF_ASPECT = 10, 2
-QUOTED, QUOTED_AMONG_MANY = 10, 3  # of the complaints, and among few items of the praise too
+LEADING = {"costliest": 8, "commonest": 2}
+QUOTED, QUOTED_AMONG_MANY = {"complaint": 3, "praise": 3}, {"complaint": 2, "praise": 0}
 
 _THEMES = """
     SELECT theme_id AS id, name, aspect, opinion FROM main.themes
     JOIN (SELECT theme_id, count(*) AS sentences FROM _internal.theme_sentences GROUP BY theme_id) USING (theme_id)
     ORDER BY sentences DESC, theme_id"""
+_PARTS = "FROM _internal.parts($selection.arguments, pooled := $pooled)"
 
 
 def themes_of_store(database: Database) -> list[dict[str, Any]]:
@@ -28,42 +30,49 @@ def themes_of_store(database: Database) -> list[dict[str, Any]]:
     return database.rows(_THEMES).dicts()
 
 
-def theme_rows(database: Database, selection: Selection, *, apart: bool) -> dict[str, list[list[Any]]]:
-    """Each item's rows if they are counted `apart`, and else those of all together, under ''. The costliest come first."""
-    field = field_counts(database, selection.of_subjects(None), None) if apart or selection.items else {}
-    with select_reviews(database, selection) as reviews, raised_in(database, reviews, apart=apart) as raised:
-        sums = tally(database, raised)
-        are_few = len(sums.texts) <= FEW_ITEMS
-        figures = theme_figures(database, sums if are_few else _leading(database, sums), field)
-        ordered = dict(sorted(figures.items(), key=lambda entry: (-(entry[1].cost or 0), -entry[1].reviews)))
-        quotes = _quotes(database, raised, ordered, are_few)
-    rows = defaultdict(list)
-    for key, own in ordered.items():
-        against_others = own.others_share, own.versus_others
-        rows[key[0]].append([own.theme_id, own.reviews, own.cost, *against_others, own.trend, quotes.get(key)])
-    return rows
+def of_items(database: Database, selection: Selection, items: int) -> dict[str, list[list[Any]]]:
+    """Each item's rows. They have no trend, since the item's alerts tell that."""
+    are_few = items <= FEW_ITEMS
+    sums = tally(database, selection, pooled=False) if are_few else _leading(database, selection)
+    figures = theme_figures(database, sums, {}, _field(database, selection))
+    return _rows(database, selection, figures, QUOTED if are_few else QUOTED_AMONG_MANY, pooled=False)
 
 
-def _leading(database: Database, sums: Tally) -> Tally:
-    """Each item's costliest themes, and the commonest of each aspect and opinion."""
-    sides = {theme["id"]: (theme["aspect"], theme["opinion"]) for theme in themes_of_store(database)}
-    taken, kept = Counter[Any](), set()
-    for part, theme_id in sorted(sums.themes, key=lambda key: (-sums.themes[key].lost, key[1])):
-        taken[part] += 1
-        if taken[part] <= COSTLIEST and sums.themes[part, theme_id].lost:
-            kept.add((part, theme_id))
-    for part, theme_id in sorted(sums.themes, key=lambda key: (-sums.themes[key].reviews, key[1])):
-        taken[part, sides[theme_id]] += 1
-        if taken[part, sides[theme_id]] <= COMMONEST_OF_ASPECT:
-            kept.add((part, theme_id))
-    return sums._replace(themes={key: sums.themes[key] for key in kept})
+def of_all(database: Database, selection: Selection) -> list[list[Any]]:
+    sums, shifts = tally(database, selection, pooled=True), theme_shifts(database, selection, pooled=True)
+    figures = theme_figures(database, sums, shifts, _field(database, selection) if selection.items else {})
+    return _rows(database, selection, figures, QUOTED, pooled=True)[""]
 
 
-def _quotes(database: Database, raised: Raised, ordered: Mapping[Key, Figures], are_few: bool) -> dict[Key, Any]:
-    most = {"complaint": QUOTED, "praise": QUOTED} if are_few else {"complaint": QUOTED_AMONG_MANY, "praise": 0}
+def _field(database: Database, selection: Selection) -> dict[int, Reach]:
+    reach = reach_in(database, selection.of_subjects(None), pooled=True, opinion=None)
+    return {theme_id: own for (_, theme_id), own in reach.items()}
+
+
+def _leading(database: Database, selection: Selection) -> Tally:
+    rows = database.rows(sql.load("report/leading_themes"), selection=selection, **LEADING).tuples
+    reach = {row[:2]: Reach(*row[2:6]) for row in rows}
+    costs = {row[:2]: Cost(*row[6:]) for row in rows if row[6]}
+    return Tally(reach, costs, {part: own.texts for (part, _), own in reach.items()})
+
+
+def _rows(
+    database: Database, selection: Selection, figures: Mapping[Key, Figures], quoted: Mapping[str, int], *, pooled: bool
+) -> dict[str, list[list[Any]]]:
+    """By part, the costliest first and then the commonest. So many of each opinion are `quoted`."""
+    ordered = sorted(figures, key=lambda key: (-(figures[key].cost or 0), -figures[key].reviews))
     taken, wanted = Counter[tuple[str, str]](), {}
-    for key, own in ordered.items():
-        taken[key[0], own.opinion] += 1
-        if taken[key[0], own.opinion] <= most[own.opinion]:
-            wanted[key] = own
-    return {key: Quote.of(quote._asdict()) for key, quote in theme_quotes(database, raised, wanted).items()}
+    for key in ordered:
+        side = key[0], figures[key].opinion
+        taken[side] += 1
+        if taken[side] <= quoted[side[1]]:
+            wanted[key] = figures[key].reviews
+    with database.staged(_PARTS, selection=selection, pooled=pooled) as reviews:
+        quotes = theme_quotes(database, reviews, wanted, wanted)
+    rows = defaultdict(list)
+    for key in ordered:
+        own, quote = figures[key], Quote.of(quotes[key]._asdict()) if key in quotes else None
+        rows[key[0]].append(
+            [own.theme_id, own.reviews, own.cost, own.others_share, own.versus_others, own.trend, quote]
+        )
+    return rows

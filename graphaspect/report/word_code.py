@@ -1,4 +1,4 @@
-"""Reviews' texts as numbers in a vocabulary. Deflated, hotel reviews take two thirds of the room that they would as text."""
+"""Reviews' texts as numbers in a vocabulary. Deflated, hotel reviews then take a third less room than as text."""
 
 from __future__ import annotations
 
@@ -26,7 +26,9 @@ class CodedTexts(NamedTuple):
     def of(cls, texts: Iterable[str]) -> CodedTexts:
         numbers: dict[str, int] = defaultdict(count().__next__)
         coded = [np.fromiter(map(numbers.__getitem__, _PIECE.findall(text)), np.int32) for text in texts]
-        return cls(list(numbers), np.concatenate([np.empty(0, np.int32), *coded]), np.fromiter(map(len, coded), np.int32))
+        return cls(
+            list(numbers), np.concatenate([np.empty(0, np.int32), *coded]), np.fromiter(map(len, coded), np.int32)
+        )
 
     def parts(self, kept: Mask) -> dict[str, str | Ints]:
         """Some of the texts, with the pieces that they use."""

@@ -8,6 +8,7 @@ SELECT place,
 FROM _internal.estimates JOIN $held USING (review_id) JOIN _internal.aspects USING (aspect_id)
 LEFT JOIN (
     SELECT review_id, aspect_id, any_value(withheld) * sum(severity) / sum(sum(severity)) OVER (PARTITION BY review_id) AS lost
-    FROM $faults JOIN $withheld USING (review_id) GROUP BY review_id, aspect_id
+    FROM _internal.faults SEMI JOIN $held USING (review_id) JOIN _internal.withheld USING (review_id)
+    GROUP BY review_id, aspect_id
 ) USING (review_id, aspect_id)
 ORDER BY place, aspect

@@ -6,8 +6,10 @@ WITH phrases AS (
            first(subject) OVER (PARTITION BY rtrim(subject, 's') ORDER BY uses DESC, subject) AS subject
     FROM (
         SELECT review_id, position, aspect_id, excerpts.opinion AS opinion_word,
-               if(contains(excerpts.opinion, cue), '', cue) AS subject, count(*) OVER (PARTITION BY cue) AS uses
-        FROM $excerpts AS excerpts JOIN $sides USING (side_id) WHERE is_phrase
+               if(contains(excerpts.opinion, cue) OR NOT regexp_matches(cue, '\pL'), '', translate(cue, '"“”', '')) AS subject,
+               count(*) OVER (PARTITION BY cue) AS uses
+        FROM $excerpts AS excerpts JOIN $sides USING (side_id)
+        WHERE is_phrase AND length(excerpts.opinion) <= $longest_word
     )
 ), numbered AS (SELECT aspect_id, row_number() OVER (ORDER BY aspect) - 1 AS number FROM _internal.aspects)
 SELECT place, 3 * number + opinion + 1 AS kind,

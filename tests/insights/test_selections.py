@@ -11,6 +11,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
+from report_browser import text_in
 
 import graphaspect
 from graphaspect import GraphAspectError
@@ -180,8 +181,8 @@ def test_a_misspelt_keyword_or_a_macros_unknown_key_is_refused(apps):
 
 
 def test_the_report_and_the_next_labels_keep_to_the_selection(apps):
-    page = apps.report("page.html", where={"version": "4.9"}).read_text("utf-8")
-    assert "--where version=4.9" in page and "I love the great design" in page and "terrible now" not in page
+    page = text_in(apps.report("page.html", where={"version": "4.9"}))
+    assert "version 4.9" in page and "I love the great design" in page and "terrible" not in page
     assert {row.text for row in apps.label_next(5, stars=(1, 2))} == {"The login is terrible now."}
 
 

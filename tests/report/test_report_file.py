@@ -5,10 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from report_browser import data_in
+from report_browser import data_in, text_in
 
 import graphaspect
-from graphaspect.report import contents
+from graphaspect.report import contents, items
+from graphaspect.report.names import TITLE, title_of
 
 
 def test_the_command_and_the_api_write_the_same_page(cli, hotels):
@@ -19,10 +20,41 @@ def test_the_command_and_the_api_write_the_same_page(cli, hotels):
     assert path.read_bytes() == Path("a.html").read_bytes()
 
 
-def test_the_page_names_no_author_and_no_path(store, tmp_path):
-    store.ingest([{"item": "a", "author": "Quillon Vask", "text": "The room was really lovely.", "rating": 5}])
-    page = store.report("report.html").read_text("utf-8")
+def test_the_page_names_no_author_and_no_path_even_in_a_kept_column(store, tmp_path):
+    reviews = [{"author": f"Quillon {n}", "text": "The room was really lovely.", "rating": 5} for n in "AB"]
+    store.ingest([review | {"badge": review["author"]} for review in reviews], item="a", keep=["badge"])
+    path = store.report("report.html")
+    page = path.read_text("utf-8") + text_in(path)
     assert "really lovely" in page and "Quillon" not in page and tmp_path.name not in page
+
+
+def test_the_page_carries_plotlys_licence(hotels_page):
+    page = hotels_page.read_text("utf-8")
+    assert "Plotly, Inc." in page and "Permission is hereby granted" in page and "WITHOUT WARRANTY OF ANY KIND" in page
+
+
+def test_a_selection_of_items_leaves_out_the_others_and_their_words(cli, hotels):
+    assert cli("report", "two.html", "--item", "Larkspur House", "--item", "the ropeworks", "--stars", "4-5").code == 0
+    chosen = {"item": ["Larkspur House", "The Ropeworks"], "stars": "4-5"}
+    assert hotels.report("same.html", **chosen).read_bytes() == Path("two.html").read_bytes()
+    data = data_in("two.html")
+    assert [item["name"] for item in data["items"]] == chosen["item"] and "Regent" not in text_in("two.html")
+    assert data["summary"]["held"] == hotels.reviews(**chosen).total and data["summary"]["selection"] == "4 to 5 stars"
+
+
+@pytest.mark.parametrize(
+    ("name", "from_column", "title"),
+    [
+        ("google_play_scraper", False, TITLE),
+        ("My Reviews (2)", False, TITLE),
+        ("anchor", False, TITLE),
+        ("Sheet1", False, TITLE),
+        ("The Anchor", False, "The Anchor"),
+        ("anchor_app", True, "anchor_app"),
+    ],
+)
+def test_a_page_about_one_item_has_its_name_unless_that_is_a_files(name, from_column, title):
+    assert title_of(name, from_column) == title
 
 
 def test_items_that_share_a_name_are_told_apart(store):
@@ -86,20 +118,15 @@ def test_wrong_priorities_and_an_empty_store_write_nothing(cli, hotels):
 
 
 def test_a_store_too_large_for_a_page_keeps_its_leaders_and_says_what_it_left_out(store, example_reviews, monkeypatch):
-    copies = [{**review, "item": f"{review['item']} {copy}"} for copy in range(3) for review in example_reviews]
-    singles = [{**review, "item": f"{review['id']} {copy}"} for copy in range(10) for review in example_reviews]
-    store.ingest(copies + singles, preset="hotels")
-    whole = store.report("report.html")
-    assert all("detail" in item for item in data_in(whole)["items"])
-
-    limit = whole.read_bytes().index(b'"items":[') + whole.stat().st_size - whole.read_bytes().index(b'"left_out":')
-    monkeypatch.setattr(contents, "MOST_BYTES", limit + 200_000)
-    monkeypatch.setattr(contents, "MOST_RANKING_BYTES", 120_000)
+    singles = [{**review, "item": f"{review['id']} {copy}"} for copy in range(2) for review in example_reviews]
+    store.ingest(example_reviews + singles, preset="hotels")
+    monkeypatch.setattr(contents, "MOST_BYTES", store.report("report.html").stat().st_size - 50_000)
+    monkeypatch.setattr(contents, "MOST_FIGURE_BYTES", 25_000)
+    monkeypatch.setattr(items, "MOST_CELLS", 700)
     cut = store.report("report.html")
     data = data_in(cut)
-    kept, detailed = data["items"], {item["id"] for item in data["items"] if "detail" in item}
-    assert cut.stat().st_size < contents.MOST_BYTES + 2000  # the notes themselves come on top
-    assert 0 < len(detailed) < len(kept) < 1274
-    assert {store.rank()[0].item_id, "Larkspur House 0"} <= detailed
-    assert data["left_out"][0].startswith(f"{1274 - len(kept):,} of the 1,274 items")
-    assert data["left_out"][1].startswith(f"The trends and quotes of {1274 - len(detailed):,} of")
+    assert cut.stat().st_size <= contents.MOST_BYTES
+    assert {store.rank()[0].item_id, "Larkspur House"} <= {item["id"] for item in data["items"]}
+    assert data["leftOut"][0].startswith("158 of the 258 items")
+    assert data["leftOut"][1].startswith("The changes and quotes of")
+    assert data["leftOut"][2].startswith(f"The text of {375 - data['summary']['held']} of the 375 reviews")

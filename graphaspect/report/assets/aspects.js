@@ -68,7 +68,7 @@ function aspectPanel(subject, aspect) {
         element("h3", {}, named(aspectName(aspect))),
         element("b", { class: few && "thin" }, said),
       ),
-      stars && note("Mention stars: from the words of those who praise or fault it."),
+
       trend,
       note(
         `All reviewers: ${estimateName(standing, aspect)}, `,
@@ -115,7 +115,12 @@ export function aspectPanels(subject) {
   const byMentions = ASPECTS.toSorted((a, b) => mentions[b] - mentions[a]);
   const unspoken = byMentions.filter((aspect) => thin[aspect] && !mentions[aspect]);
   return [
-    element("h2", {}, "Aspect by aspect"),
+    element(
+      "div",
+      { class: "chapter" },
+      element("h2", {}, "Aspect by aspect"),
+      note("★ and the trends are mention stars: what the words of those who praise or fault an aspect give it."),
+    ),
     byMentions.filter((aspect) => !unspoken.includes(aspect)).map((aspect) => aspectPanel(subject, aspect)),
     otherThemesPanel(subject),
     unspoken.length > 0 &&

@@ -13,7 +13,7 @@ import { trendChart } from "./trend_chart.js";
 import { byPeriod } from "./trends.js";
 import { aspectName } from "./wording.js";
 
-const [SHOWN, QUOTED] = [4, 2];
+const [SHOWN, QUOTED] = [3, 2];
 // What each figure of a change is called, and which reviews are behind it.
 const FIGURES = {
   mean_stars: { name: "stars", wanted: { only: "starred" } },
@@ -49,7 +49,7 @@ function alertFinding(alert) {
 }
 
 function themePoints(item, theme, unit) {
-  const texts = ofItem(select({ where: [] }), item).filter((place) => reviews.hasText[place]);
+  const texts = ofItem(select({ where: [] }), item).filter((place) => reviews.isRead[place]);
   return byPeriod(texts, unit).map(([first, places]) => {
     const raising = places.filter((place) => hasRow(raised, place, (row) => raised.theme[row] === theme)).length;
     return [first, raising, raising / places.length];

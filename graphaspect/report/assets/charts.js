@@ -11,6 +11,7 @@ export const COLOURS = {
   band: "rgba(53,133,208,0.16)",
   grey: "rgba(130,142,158,0.38)",
 };
+const PRINTED_WIDTH = 360; // pixels, about half a page; a wider picture's text would shrink too far
 const FONT = getComputedStyle(document.body).fontFamily;
 
 // Plotly reads tags and links in every label.
@@ -22,9 +23,9 @@ const drawnWidths = new WeakMap();
 const waiting = new Set();
 let timer;
 
-function draw(plot) {
+function draw(plot, widest = Infinity) {
   waiting.delete(plot);
-  const width = plot.clientWidth;
+  const width = Math.min(plot.clientWidth, widest);
   if (!width || width === drawnWidths.get(plot)) return;
   drawnWidths.set(plot, width);
   const { traces, ...layout } = figures.get(plot)(width);
@@ -82,6 +83,10 @@ export function forgetCharts(parent) {
 // The page is of use before Plotly has loaded. Its policy knows this script by its hash.
 export async function startCharts() {
   document.body.append(element("script", {}, (await unpack("library")).source));
-  addEventListener("beforeprint", () => [...waiting].forEach(draw));
+  const drawAll = (widest) => {
+    for (const plot of document.querySelectorAll(".plot")) draw(plot, widest);
+  };
+  addEventListener("beforeprint", () => drawAll(PRINTED_WIDTH));
+  addEventListener("afterprint", () => drawAll());
   drawWaiting();
 }

@@ -4,6 +4,7 @@ import { estimates, FLAGS, hasRow, raised, reviews } from "./held.js";
 import { rounded } from "./numbers.js";
 import { ASPECTS, report } from "./outline.js";
 
+const nameOf = ({ theme }) => report.themes[theme].name;
 const MILLION = 1e6; // lost stars come in millionths
 const isInformed = (row) => estimates.flags[row] & FLAGS.informed;
 
@@ -26,7 +27,7 @@ function tally(places) {
   const { starts, theme: themes, lost: losses } = raised;
   let texts = 0;
   for (const place of places) {
-    texts += reviews.hasText[place];
+    texts += reviews.isRead[place];
     for (let row = starts[place]; row < starts[place + 1]; row++) {
       const theme = themes[row];
       if (latest[theme] !== place) raising[theme]++;
@@ -48,5 +49,7 @@ export function themesOf(places, field = places) {
     othersShare:
       all.texts > own.texts ? rounded((all.raising[theme] - own.raising[theme]) / (all.texts - own.texts), 6) : null,
   }));
-  return themes.filter((theme) => theme.reviews).sort((a, b) => b.cost - a.cost || b.reviews - a.reviews);
+  return themes
+    .filter((theme) => theme.reviews)
+    .sort((a, b) => b.cost - a.cost || b.reviews - a.reviews || (nameOf(a) < nameOf(b) ? -1 : 1));
 }

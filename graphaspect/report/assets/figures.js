@@ -19,13 +19,14 @@ const storedStandings = report.items.map((_, number) => {
 });
 
 function withThemes(detail) {
+  const alerted = (id) => detail.alerts.find((alert) => alert.theme === id && alert.item === undefined)?.kind;
   const themes = detail?.themes.map(([id, reviews, cost, othersShare, versus, trend, quote]) => ({
     theme: themeNumbers.get(id),
     reviews,
     cost,
     othersShare,
     versus,
-    trend,
+    trend: trend ?? alerted(id),
     quote,
   }));
   return detail && { ...detail, themes };
@@ -63,7 +64,7 @@ function figuresOf(places, groupOf, isStored) {
     },
 
     together() {
-      const unmatched = [0, 1].map((kind) => total((one) => one.unmatched[kind]));
+      const unmatched = [0, 1, 2].map((kind) => total((one) => one.unmatched[kind]));
       const standing = { reviews: total((one) => one.reviews), texts: total((one) => one.texts), unmatched };
       return { standing, places, detail: isStored ? storedDetail(undefined) : { themes: themesOf(places) } };
     },

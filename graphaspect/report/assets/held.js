@@ -27,7 +27,7 @@ export const raised = tableOf("themes");
 export const segmentValues = report.segments.map((_, segment) => reviews[`segment${segment}`]);
 export const aspectOf = (mention) => Math.floor(mentions.kind[mention] / 3);
 export const opinionOf = (mention) => ["complaint", undefined, "praise"][mentions.kind[mention] % 3];
-export const isUnmatched = (place) => reviews.hasText[place] > 0 && mentions.counts[place] === 0;
+export const isUnmatched = (place) => parts["texts.lengths"][place] > 0 && mentions.counts[place] === 0;
 
 // A phrase is a subject and a word for the opinion of it. Where that word stands alone, the aspect is its subject.
 const [subjects, words] = [mentions.subjects, mentions.words].map((list) => JSON.parse(list));

@@ -15,12 +15,6 @@ import { fixPanel, praisePanel } from "./themes.js";
 import { wordsPanel } from "./words.js";
 
 const RIVALS = 2;
-const columns = (...stacks) =>
-  element(
-    "div",
-    { class: "columns" },
-    stacks.map((panels) => element("div", { class: "stack" }, panels)),
-  );
 
 function rivalsLink(state, figures) {
   const leaders = ranked(figures.standings, state.priorities).map((row) => row.standing.number);
@@ -59,36 +53,46 @@ function heading(state, subject, figures) {
   );
 }
 
+// The panels that stand side by side, the most important first, and those that span the page below them.
 function panelsOf(subject, state) {
-  if (!subject?.standing.reviews) return element("p", { class: "panel" }, "No review passes these filters.");
-  if (state.item === undefined) {
-    return [
-      columns([fixPanel(subject, state)], [changesPanel(state), praisePanel(subject, state)]),
-      wordsPanel(subject),
-    ];
-  }
+  const plain = (text) => element("p", { class: "panel" }, text);
+  if (!subject?.standing.reviews) return [[], plain("No review passes these filters.")];
   if (subject.detail.isLeftOut) {
-    const reason = element(
-      "p",
-      { class: "panel" },
-      "This item’s themes, trends and quotes were left out to keep the file small.",
-    );
-    return [reason, starsPanel(subject), aspectPanels(subject)];
+    const reason = plain("This item’s themes, trends and quotes were left out to keep the file small.");
+    return [[], [reason, starsPanel(subject), aspectPanels(subject)]];
   }
+  const first = [fixPanel(subject, state), changesPanel(state)];
+  if (state.item === undefined) return [[...first, praisePanel(subject, state)], wordsPanel(subject)];
+  const further = [weakestPanel(subject), overallPanel(subject), starsPanel(subject), praisePanel(subject, state)];
   return [
-    columns([fixPanel(subject, state)], [changesPanel(state), weakestPanel(subject)]),
-    columns(
-      [starsPanel(subject), overallPanel(subject)],
-      ...[[praisePanel(subject, state)]].filter(([panel]) => panel),
-    ),
-    wordsPanel(subject),
-    aspectPanels(subject),
+    [...first, ...further],
+    [wordsPanel(subject), aspectPanels(subject)],
   ];
+}
+
+// Each panel goes to the shorter column. A narrow screen has one column, in which they keep their order.
+function inColumns(parent, panels) {
+  const columns = [0, 1].map(() => element("div", { class: "stack" }));
+  parent.append(element("div", { class: "columns" }, columns));
+  columns[0].append(...panels);
+  const [heights, filled] = [panels.map((panel) => panel.offsetHeight), [0, 0]];
+  panels.forEach((panel, order) => {
+    const column = Number(filled[1] < filled[0]);
+    panel.style.order = order;
+    filled[column] += heights[order];
+    if (column) columns[1].append(panel);
+  });
 }
 
 export function showItem(state) {
   const figures = itemFigures(state);
   const found = state.item === undefined ? figures.together() : figures.subject(state.item);
   const subject = found && { ...found, figures, scope: itemScope(state.item, figures) };
-  fill(find("#item"), heading(state, subject, figures), panelsOf(subject, state));
+  const [abreast, below] = panelsOf(subject, state);
+  const [section, scrolled] = [find("#item"), scrollY];
+  fill(section, heading(state, subject, figures));
+  if (abreast.length) inColumns(section, abreast.filter(Boolean));
+  fill(section.appendChild(element("div", { class: "stack" })), below);
+  // Measuring the panels laid out a shorter page, which may have scrolled.
+  if (scrolled) scrollTo(0, scrolled);
 }

@@ -22,6 +22,7 @@ import { matchesIn, patternOf } from "./search.js";
 
 const ONLY = {
   unmatched: isUnmatched,
+  unread: (place) => isUnmatched(place) && !reviews.isRead[place],
   starred: (place) => reviews.stars[place] > 0,
   rated: (place, aspect) => estimates.given[place * ASPECTS.length + aspect] > 0,
 };

@@ -52,7 +52,7 @@ function showNavigation({ view, item }) {
     ),
   );
   const reviews = listHref({ item: view === "item" ? report.items[item]?.id : undefined });
-  fill(find("nav"), links.toSpliced(-1, 0, element("a", { href: reviews }, "Reviews")));
+  fill(find("nav"), links.toSpliced(VIEWS.includes("models") ? -2 : -1, 0, element("a", { href: reviews }, "Reviews")));
 }
 
 let shown;

@@ -18,6 +18,7 @@ function titleOf({ aspect, opinion, theme, only, subject, word }) {
   const about = aspect !== undefined && named(report.aspects[aspect]);
   if (theme !== undefined) return ["Reviews that raise ", quoted(report.themes[theme].name)];
   if (only === "unmatched") return "Reviews that match no aspect";
+  if (only === "unread") return "Reviews in a language that wasn’t read";
   if (only) return only === "rated" ? ["Reviews that rate ", about] : "Reviews with stars";
   if (subject || word)
     return [OPINIONS[opinion ?? "either"], subject && [" about ", quoted(subject)], word && [" with ", quoted(word)]];

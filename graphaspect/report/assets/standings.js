@@ -108,15 +108,16 @@ function countsOf(places, groupOf) {
   const found = [];
   for (const place of places) {
     const [number, stars] = [groupOf[place], reviews.stars[place]];
-    found[number] ??= { number, reviews: 0, texts: 0, starred: 0, total: 0, unmatched: [0, 0] };
+    found[number] ??= { number, reviews: 0, texts: 0, starred: 0, total: 0, unmatched: [0, 0, 0] };
     const own = found[number];
     own.reviews++;
-    own.texts += reviews.hasText[place];
+    own.texts += reviews.isRead[place];
     own.starred += Number(stars > 0);
     own.total += stars;
     if (isUnmatched(place)) {
       own.unmatched[0]++;
       own.unmatched[1] += Number(stars > 0 && Math.round(stars) <= 2);
+      own.unmatched[2] += 1 - reviews.isRead[place];
     }
   }
   return found;

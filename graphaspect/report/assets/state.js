@@ -38,7 +38,7 @@ function listIn(read) {
     aspect: among(report.aspects, read("aspect")),
     opinion: oneOf(["praise", "complaint", "either"], read("opinion")),
     theme: themeNumbers.get(wholeIn(read("theme"))),
-    only: oneOf(["unmatched", "starred", "rated"], read("only")),
+    only: oneOf(["unmatched", "unread", "starred", "rated"], read("only")),
     subject: read("subject") ?? undefined,
     word: read("word") ?? undefined,
     review: read("review") === "absent" ? "absent" : wholeIn(read("review")),

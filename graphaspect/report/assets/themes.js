@@ -8,7 +8,13 @@ import { href } from "./state.js";
 import { aspectName } from "./wording.js";
 
 const [SHOWN, QUOTED] = [6, 3];
-const MARKS = { rising: "▲ rising", falling: "▼ falling", more: "more than elsewhere", less: "less than elsewhere" };
+const MARKS = {
+  new: "▲ new",
+  rising: "▲ rising",
+  falling: "▼ falling",
+  more: "more than elsewhere",
+  less: "less than elsewhere",
+};
 
 export const themesWith = ({ themes = [] }, opinion) =>
   themes.filter(({ theme }) => report.themes[theme].opinion === opinion);
@@ -24,7 +30,7 @@ function themeEntry(subject, row, largest, isQuoted) {
   const { standing, scope, figures } = subject;
   const { name, aspect, opinion } = report.themes[row.theme];
   const wanted = { theme: row.theme };
-  const isBad = (mark) => (opinion === "complaint") === ["rising", "more"].includes(mark);
+  const isBad = (mark) => (opinion === "complaint") === ["new", "rising", "more"].includes(mark);
   const marks = [row.trend, row.versus]
     .filter(Boolean)
     .map((mark) => [" ", element("span", { class: `mark ${isBad(mark) ? "worse" : "better"}` }, MARKS[mark])]);
@@ -84,7 +90,7 @@ function faultedAspects(subject) {
 }
 
 function unmatchedNote({ standing, scope, figures }) {
-  const [all, low] = standing.unmatched;
+  const [all, low, unread] = standing.unmatched;
   const lowOnes = scope.link(`${whole(low)} with 1 or 2 stars`, { only: "unmatched", stars: "1-2" }, low);
   return (
     all > 0 &&
@@ -94,6 +100,12 @@ function unmatchedNote({ standing, scope, figures }) {
       scope.link(figures.counted(all), { only: "unmatched" }, all),
       ` ${all === 1 ? "matches" : "match"} no aspect`,
       low > 0 ? [", ", lowOnes, ". These may hold complaints that the figures miss."] : ".",
+      unread > 0 && [
+        " Among them ",
+        unread === 1 ? "is " : "are ",
+        scope.link(`${whole(unread)} in a language that wasn’t read`, { only: "unread" }, unread),
+        ".",
+      ],
     )
   );
 }

@@ -8,6 +8,7 @@ import { aspectName } from "./wording.js";
 
 // All set by judgement, from how the graph looks.
 const [SUBJECTS, WORDS_A_SIDE, LINKS_A_SUBJECT] = [12, 18, 3];
+const MANY_REVIEWS = 50; // of the leading subject, from which on a phrase of one review is noise
 const MOST_REVIEWS = 5000; // the latest, which bounds the wait
 // Okabe and Ito's colours, less the yellow and the black. Shapes say the same without colour.
 const COLOURS = ["#2f8fcc", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8a8f98"];
@@ -55,9 +56,10 @@ function leadingSubjects(subjects) {
 }
 
 // The subjects take turns to bring their commonest words. Each word then stands level with its subjects.
-function sideOf(subjects, words, opinion) {
+function sideOf(subjects, words, opinion, fewest) {
   const links = subjects.flatMap((subject, row) =>
     [...subject[opinion].values()]
+      .filter((link) => link.reviews >= fewest)
       .sort(byReviews)
       .slice(0, LINKS_A_SUBJECT)
       .map((link, turn) => ({ ...link, row, turn })),
@@ -126,7 +128,8 @@ export function wordsPanel({ places, scope }) {
   const { subjects: all, words } = phrasesOf(read);
   if (!all.length) return null;
   const subjects = leadingSubjects(all);
-  const sides = SIDES.map((opinion) => sideOf(subjects, words, opinion));
+  const fewest = subjects[0].reviews < MANY_REVIEWS ? 1 : 2;
+  const sides = SIDES.map((opinion) => sideOf(subjects, words, opinion, fewest));
   const strongest = Math.max(4, ...sides.flatMap(({ links }) => links.map((link) => link.reviews)));
   const isPartial = read.length < places.length;
   const node = ({ name, reviews }, wanted, mark) =>
