@@ -20,7 +20,8 @@ import graphaspect
 
 DOCS = Path(__file__).resolve().parent
 PREFER = {"location": 3, "value": 1}
-COLUMNS = 80
+OWNER = "Regent Parade Hotel"
+COLUMNS, WIDTH = 80, 1200
 
 
 def draw_terminal(store: graphaspect.Store, picture: Path) -> None:
@@ -37,15 +38,19 @@ def draw_terminal(store: graphaspect.Store, picture: Path) -> None:
     picture.write_text(svg.replace("Fira Code,", 'Menlo, "DejaVu Sans Mono", Consolas,'), "utf-8")
 
 
-def draw_report(store: graphaspect.Store, picture: Path) -> None:
+def draw_report(store: graphaspect.Store, ranking: Path, reviews: Path) -> None:
     chromium = shutil.which("chromium") or sys.exit("There is no chromium on PATH.")
     report = store.report(store.path.with_name("report.html"), prefer=PREFER)
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": 1200, "height": 800})
+        page = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": WIDTH, "height": 760})
         page.goto(report.as_uri())
-        page.wait_for_function("() => [...document.querySelectorAll('.chart')].every(c => c.querySelector('svg'))")
-        bottom = page.evaluate("document.querySelector('.finding').getBoundingClientRect().bottom")
-        page.screenshot(path=picture, full_page=True, clip={"x": 0, "y": 0, "width": 1200, "height": bottom + 11})
+        page.wait_for_selector("#opening", state="detached")
+        bottom = page.evaluate("document.querySelector('#ranking').getBoundingClientRect().bottom")
+        page.screenshot(path=ranking, full_page=True, clip={"x": 0, "y": 0, "width": WIDTH, "height": bottom + 20})
+        page.get_by_role("link", name=OWNER).click()
+        page.locator("#fix .name a").first.click()
+        page.wait_for_function("() => [...document.querySelectorAll('.plot')].every(c => c.querySelector('svg'))")
+        page.screenshot(path=reviews)
 
 
 if __name__ == "__main__":
@@ -53,4 +58,4 @@ if __name__ == "__main__":
         example = graphaspect.open(Path(folder, "reviews.duckdb"))
         example.ingest(DOCS.parent / "examples" / "hotels.csv")
         draw_terminal(example, DOCS / "images" / "terminal.svg")
-        draw_report(example, DOCS / "images" / "report.png")
+        draw_report(example, DOCS / "images" / "report.png", DOCS / "images" / "report-reviews.png")

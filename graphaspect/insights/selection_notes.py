@@ -44,11 +44,6 @@ def why_empty(database: Database, selection: Selection) -> str:
     return f"There is no review{whose}."
 
 
-def described(selection: Selection) -> str:
-    """The options that give this selection, apart from its items."""
-    return " ".join(option for option, _, _ in _narrowings(selection))
-
-
 def _narrowings(selection: Selection) -> Iterator[tuple[str, str, Selection]]:
     """Each option as it is typed, its field, and the selection as far as that option."""
     kept = Selection(items=selection.items)

@@ -4,7 +4,6 @@ from collections import Counter
 from typing import NamedTuple
 
 from graphaspect.insights.theme_lookup import PRAISE
-from graphaspect.rows import Rows
 from graphaspect.store.database import Database
 from graphaspect.store.selection import Selection
 
@@ -19,10 +18,6 @@ _COSTS = """
     FROM _internal.stars_lost($selection.arguments, pooled := $pooled)"""
 _TEXTS = """
     SELECT part, count(*) FROM _internal.parts($selection.arguments, pooled := $pooled) WHERE is_read GROUP BY part"""
-_COMMONEST = """
-    SELECT item_id, aspect, opinion, name, reviews FROM selected_themes($selection.arguments)
-    QUALIFY row_number() OVER (PARTITION BY item_id, aspect, opinion ORDER BY reviews DESC, name, theme_id) <= $most
-    ORDER BY reviews DESC, name"""
 
 
 class Reach(NamedTuple):
@@ -65,8 +60,3 @@ def tally(database: Database, selection: Selection, *, pooled: bool, opinion: in
 def reach_in(database: Database, selection: Selection, *, pooled: bool, opinion: int | None) -> dict[Key, Reach]:
     rows = database.rows(_REACH, selection=selection, pooled=pooled, opinion=opinion)
     return {(part, theme_id): Reach(*figures) for part, theme_id, *figures in rows.tuples}
-
-
-def commonest_themes(database: Database, selection: Selection, most: int) -> Rows:
-    """Each item's `most` commonest themes of each aspect and opinion: item_id, aspect, opinion, name, reviews."""
-    return database.rows(_COMMONEST, selection=selection, most=most)

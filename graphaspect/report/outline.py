@@ -13,6 +13,10 @@ from graphaspect.store.selection import ALL, Selection
 
 Outline = dict[str, Any]
 
+_UNSELECTED = (
+    "Reviews that were not selected for this report, except from topics and errors. With no filter, an item is still set "
+    "against any items that were not selected."
+)
 _SUMMARY = """
     SELECT count(*) AS reviews, count(stars) AS withStars, count(date) AS withDates, count(DISTINCT item_id) AS items,
            min(date)::DATE::VARCHAR AS first, max(date)::DATE::VARCHAR AS last
@@ -94,7 +98,7 @@ def _left_out(front: Outline, held: int, detailed: int, unused_keys: list[str]) 
         (detailed < rows, f"The changes and quotes of {total - detailed:,} of the {total:,} items. {reason} them."),
         (held < reviews, f"The text of {reviews - held:,} of the {reviews:,} reviews, which did not fit."),
         (detailed > theme_rows.FEW_ITEMS, "An item's lesser themes, unless a filter is set."),
-        (summary["isSelection"], "Reviews that were not selected for this report, except from topics and errors."),
+        (summary["isSelection"], _UNSELECTED),
         (True, "Authors. E-mail addresses and phone numbers are masked, like this: •••••."),
         (
             unused_keys,

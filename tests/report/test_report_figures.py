@@ -101,7 +101,7 @@ def test_what_to_fix_is_the_list_of_themes(inns, inns_page, view, item):
     for selection in SELECTIONS:
         go(page, address(selection, view="item", item=item))
         themes = inns.themes(item=item, **selection)
-        entries = "#fix .entries:first-of-type > li"
+        entries = "#fix .themes > li"
         assert not themes or texts(page, f"{entries} .name a") == [theme.name for theme in themes]
         for theme, text in zip(themes, texts(page, entries), strict=False):
             assert f"−{theme.cost:.3f} ★{counted(theme.reviews, 'review')} ({percent(theme.share)})" in text
@@ -176,7 +176,7 @@ def test_an_owner_first_sees_what_to_fix_and_what_changed_above_a_chart_of_that_
     page = view(store.report("report.html"))
     assert page.title() == "Inn" and page.get_by_role("slider").count() == 0
     tops = [page.locator(panel).bounding_box()["y"] for panel in ("#fix", "#changes", "#weakest")]
-    assert tops[0] == tops[1] < tops[2] and texts(page, "#fix .name a")[0] == "rude staff"
+    assert tops[0] == tops[1] < tops[2] and texts(page, "#fix .themes .name a")[0] == "rude staff"
 
     assert texts(page, "#changes .name")[0] == "Worse Cleanliness is faulted in 100% of reviews, up from 0%"
     assert texts(page, "#changes figcaption") == ["Cleanliness: share of reviews that fault it, by week."]

@@ -32,10 +32,10 @@ def test_markup_in_reviews_names_aspects_themes_and_segments_stays_text(store, v
     page.reload()
     wait_until_open(page)
     wait_for_charts(page)
-    assert texts(page, "#item h2")[0] == name and texts(page, "#fix .name a")[0] == SCRIPT
+    assert texts(page, "#item h2")[0] == name and texts(page, "#fix .themes .name a")[0] == SCRIPT
     assert SCRIPT in texts(page, "#filter-status")[0] and UNCLOSED in texts(page, ".praise .quote")[0]
     assert aspect in texts(page, "#stars .ytick")
-    page.locator("#fix .name a").first.click()
+    page.locator("#fix .themes .name a").first.click()
     page.get_by_label("Search these reviews").fill("<img src")
     assert texts(page, ".review .text") == [text] and texts(page, "mark") == ["<img src", "staff were rude"]
     page.get_by_role("button", name="Close").click()
@@ -87,7 +87,7 @@ def test_contact_details_reach_no_part_of_the_page_and_marks_stay_in_place(view)
     assert [word for word in ("zebedee", "yolanda", "xavier", "awful", " 7946", "555-0147") if word in everything] == []
 
     page = view(path, "view=item&item=Inn")
-    page.locator("#fix .name a").first.click()
+    page.locator("#fix .themes .name a").first.click()
     hidden = f"😀 Write to {'•' * 30} or ring {'•' * 16}, the staff were rude. Paid $1,299.00."
     assert set(texts(page, ".review .text")) == {hidden} and set(texts(page, "mark")) == {"staff were rude"}
     go(page, "view=compare&by=agent")

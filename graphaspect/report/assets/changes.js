@@ -108,7 +108,7 @@ function findingEntry(finding, place, ownItem, unit) {
         version && [", beginning with version ", named(version)],
         ".",
       ),
-    quote && place < QUOTED && quoteBlock(quote, scope, recent, count),
+    quote && place < QUOTED && quoteBlock(quote, scope, wanted.only ? { aspect: wanted.aspect, since } : recent, count),
     place === 0 && unit && chartOf(finding, ownItem, unit, scope),
   );
 }

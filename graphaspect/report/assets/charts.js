@@ -61,7 +61,7 @@ export function chart(description, { height, margin, links = [] }, figure) {
     return element("a", { href, "aria-label": label, style: `inset: ${inset}` });
   });
   const inset = [margin.t, margin.r, margin.b, margin.l].map((pixels) => `${pixels}px`).join(" ");
-  const tell = ({ target }) => target.ariaLabel && holder.setAttribute("data-tip", target.ariaLabel);
+  const tell = ({ target }) => target.href && holder.setAttribute("data-tip", target.getAttribute("aria-label"));
   const hush = () => holder.removeAttribute("data-tip");
   const listeners = { onmouseover: tell, onfocusin: tell, onmouseout: hush, onfocusout: hush };
   const holder = element(

@@ -4,7 +4,7 @@ import { axis, COLOURS, chart, literal } from "./charts.js";
 import { element, meter, named, note, panel } from "./elements.js";
 import { counted, fixed, percent, rounded, whole } from "./numbers.js";
 import { ASPECTS, OVERALL } from "./outline.js";
-import { themesWith } from "./themes.js";
+import { hasManyComplaints } from "./themes.js";
 import { trendChart } from "./trend_chart.js";
 import { aspectName, estimateName } from "./wording.js";
 
@@ -62,8 +62,8 @@ export function weakestPanel(subject) {
     "Where it is weakest",
     element("p", { class: "lead" }, weakest === null ? "Nothing stands out" : named(aspectName(weakest))),
     weakest === null ? element("p", {}, otherwise) : reasons(subject, weakest),
-    // With no themes, "What to fix" has these costs.
-    themesWith(subject.detail, "complaint").length > 0 && costBars(subject, costliest),
+    // Otherwise "What to fix" has these costs.
+    hasManyComplaints(subject.detail) && costBars(subject, costliest),
     first.cost > 0 &&
       costliest[0] !== weakest &&
       note(

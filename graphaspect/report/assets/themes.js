@@ -64,12 +64,12 @@ function themeList(subject, opinion, expanded, most = SHOWN) {
     isWhole ? "Show fewer" : `Show ${whole(rows.length - most)} more`,
   );
   return [
-    rows.length > 0 && element("ol", { class: "entries" }, entries),
+    rows.length > 0 && element("ol", { class: "entries themes" }, entries),
     rows.length > most && element("p", { class: "more on-screen" }, toggle),
   ];
 }
 
-// With few reviews no complaint comes up often enough to be a theme, and the aspects must do.
+// With few reviews, hardly a complaint comes up often enough to be a theme, and the aspects must do.
 function faultedAspects(subject) {
   const { standing, detail, scope, figures } = subject;
   const costOf = (aspect) => detail.aspects[aspect].cost;
@@ -110,32 +110,25 @@ function unmatchedNote({ standing, scope, figures }) {
   );
 }
 
+export const hasManyComplaints = (detail) => themesWith(detail, "complaint").length >= QUOTED;
+
 export function fixPanel(subject, { expanded }) {
-  const complaints = themesWith(subject.detail, "complaint").length;
-  const aspects = complaints < QUOTED && faultedAspects(subject);
+  const themes = themesWith(subject.detail, "complaint").length > 0 && [
+    note("Recurring complaints, the costliest first, each with the stars that it takes off the mean rating."),
+    themeList(subject, "complaint", expanded),
+  ];
+  const entries = !hasManyComplaints(subject.detail) && faultedAspects(subject);
+  const aspects = entries && [note("Faulted aspects, each with the stars that it takes off the mean rating."), entries];
   const everyComplaint = subject.scope.link("Read the reviews that complain", { opinion: "complaint" });
+  const nothing = subject.standing.faulted
+    ? "No review faults an aspect."
+    : ["No complaint recurs enough to be named. ", everyComplaint, "."];
   return panel(
     "fix",
     "What to fix",
-    complaints > 0 && note("The costliest complaints first, each with the stars that it takes off the mean rating."),
-    themeList(subject, "complaint", expanded),
-    aspects && [
-      note(
-        complaints
-          ? "By aspect:"
-          : "No complaint recurs enough to be named. By aspect, with the stars that each takes off the mean rating:",
-      ),
-      aspects,
-    ],
-    !complaints &&
-      !aspects &&
-      element(
-        "p",
-        {},
-        subject.standing.faulted
-          ? "No review faults an aspect."
-          : ["No complaint recurs enough to be named. ", everyComplaint, "."],
-      ),
+    aspects,
+    themes,
+    !themes && !aspects && element("p", {}, nothing),
     unmatchedNote(subject),
   );
 }
