@@ -1,6 +1,5 @@
 """Carries a store's seeds and the lexicon over to its other languages, with the extra `multilingual`."""
 
-
 from graphaspect.aspects.catalogue import NO_PRESET
 from graphaspect.aspects.definitions import Aspects
 from graphaspect.errors import GraphAspectError

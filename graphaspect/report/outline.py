@@ -14,8 +14,8 @@ from graphaspect.store.selection import ALL, Selection
 Outline = dict[str, Any]
 
 _UNSELECTED = (
-    "Reviews that were not selected for this report, except from topics and errors. With no filter, an item is still set "
-    "against any items that were not selected."
+    "Reviews that were not selected for this report, except from topics and errors. With no filter, an item is "
+    "still set against any items that were not selected."
 )
 _SUMMARY = """
     SELECT count(*) AS reviews, count(stars) AS withStars, count(date) AS withDates, count(DISTINCT item_id) AS items,
