@@ -25,7 +25,7 @@ from graphaspect.pipeline.summaries import FEWEST_LABELS_MEASURED, FileSummary, 
 from graphaspect.rank.items import COLUMNS as RANKING_COLUMNS
 from graphaspect.rank.items import aspect_column
 from graphaspect.rows import FirstRows, Row
-from graphaspect.runtime.language_codes import name_of as language_name
+from graphaspect.runtime.language_names import language_name
 
 __all__ = [
     "FEWEST_LABELS_MEASURED",

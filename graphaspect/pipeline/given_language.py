@@ -2,7 +2,7 @@
 
 from graphaspect.aspects.definitions import Aspects
 from graphaspect.errors import UsageError
-from graphaspect.runtime.language_codes import code_of, language_data
+from graphaspect.runtime.language_codes import code_of
 from graphaspect.store import languages
 
 
@@ -12,7 +12,7 @@ def checked_language(written: str | None) -> str | None:
         return None
     if code := code_of(written):
         return code
-    raise UsageError(f"There is no language '{written}'. The codes are: {', '.join(language_data()['names'])}.")
+    raise UsageError(f"There is no language '{written}'. Give a code such as en or de, or a name such as French.")
 
 
 def language_given(option: str | None, aspects: Aspects | None) -> str | None:

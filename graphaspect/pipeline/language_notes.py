@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from graphaspect.pipeline import transfer
-from graphaspect.runtime.language_codes import name_of
+from graphaspect.runtime.language_names import language_name
 from graphaspect.store import languages, reviews
 from graphaspect.store.database import Database
 from graphaspect.store.selection import ALL, Selection
@@ -14,7 +14,7 @@ LANGUAGES_NAMED = 5
 def unread_notes(database: Database, selection: Selection = ALL) -> list[str]:
     if not (unread := languages.mix(database, replace(selection, unread=True))):
         return []
-    listed = [f"{name_of(language)} {count:,}" for language, count in unread.items()]
+    listed = [f"{language_name(language)} {count:,}" for language, count in unread.items()]
     listed[LANGUAGES_NAMED:] = ["and others"] * (len(listed) > LANGUAGES_NAMED)
     total = reviews.count(database, replace(selection, with_text=True))
     return [

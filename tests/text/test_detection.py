@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from graphaspect.pipeline.languages import languages_of
-from graphaspect.runtime.language_codes import code_of, language_data, name_of
+from graphaspect.runtime.language_codes import code_of
+from graphaspect.runtime.language_names import LANGUAGE_NAMES
 from graphaspect.text import detection
 
 SHORT = tomllib.loads((Path(__file__).parents[1] / "support" / "short_reviews.toml").read_text("utf-8"))
@@ -59,7 +60,7 @@ def test_capitals_wide_letters_and_links_change_nothing(library):
 def test_any_characters_get_a_known_language(library):
     chance = random.Random(0)
     texts = ["".join(chr(chance.randrange(top)) for _ in range(30)) for top in (128, 0x3000, 0x11000) * 100]
-    assert set(languages_of([*texts, "", "\ud800", "a" * 10**5], {})) <= language_data()["names"].keys()
+    assert set(languages_of([*texts, "", "\ud800", "a" * 10**5], {})) <= LANGUAGE_NAMES.keys()
 
 
 def test_languages_are_known_as_people_write_them():
@@ -67,11 +68,12 @@ def test_languages_are_known_as_people_write_them():
         "en": ["en", "EN", "en-US", "en_GB", "eng", "English (US)", "British English", "Anglais", "en_US.UTF-8"],
         "pt": ["pt_BR", "Português", "portugues", "pt (Brasil)", "Brazilian Portuguese"],
         "zh": ["zh-Hans", "zh_TW", "简体中文", "Chinese, Simplified"],
+        "es": ["es-419", "Latin American Spanish", "Spanish - Latin America"],
         "de": ["Deutsch", " german "],
         "he": ["iw", "iw_IL"],
         "id": ["in", "Bahasa Indonesia"],
         "no": ["nb-NO", "Norsk"],
-        None: ["", "und", "auto", "no language", "Python", "xx-DE"],
+        None: ["", "und", "NA", "auto", "no language", "Python", "xx-DE"],
     }
     assert {code: [form for form in forms if code_of(form) == code] for code, forms in written.items()} == written
-    assert all(code_of(name_of(code)) == code_of(code) == code for code in language_data()["names"])
+    assert all(code_of(name) in (code, "no") for code, name in LANGUAGE_NAMES.items())

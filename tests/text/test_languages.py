@@ -7,11 +7,11 @@ import tomllib
 from pathlib import Path
 
 import numpy as np
-import pycld2
 import pytest
 
 from graphaspect.errors import UsageError
 from graphaspect.mentions.negations import negate
+from graphaspect.runtime.language_codes import language_data
 from graphaspect.runtime.language_names import LANGUAGE_NAMES
 from graphaspect.text import CONTRAST, STOP, parse
 from graphaspect.text.negation import CLAUSE_RULE, negation_distances, negation_words
@@ -60,8 +60,7 @@ def test_each_language_has_its_own_stems_negation_and_contrast(language):
 
 
 def test_any_language_that_the_detector_knows_has_a_name_and_is_read_as_plain_words():
-    codes = {code for name, code in pycld2.LANGUAGES if name in pycld2.DETECTED_LANGUAGES and code[:2] != "xx"}
-    assert codes - {"iw", "jw", "zh-Hant"} <= {*LANGUAGE_NAMES}
+    assert {*language_data()["detected"].split(), *language_data()["scripts"].values()} <= {*LANGUAGE_NAMES}
     assert all(len(parse(["Habari njema."], code).tokens) == 2 for code in LANGUAGE_NAMES)
     assert parse(["Habari njema"], "sw").stems == ["habari", "njema"]
 
