@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from graphaspect.insights.segments import LANGUAGE, are_versions
 from graphaspect.report.contacts import masked
-from graphaspect.runtime.language_codes import name_of
+from graphaspect.runtime.language_names import language_name
 
 LONGEST_NAME = 200
 TITLE = "What reviewers say"
@@ -28,7 +28,7 @@ def shown_names(names: Sequence[str], *, plain_numbers: bool = False) -> list[st
 def value_names(key: str, values: Sequence[str]) -> list[str]:
     """A segment's values. A language has its name, and a version's run of digits is no phone number."""
     if key == LANGUAGE:
-        return shown_names([*map(name_of, values)])
+        return shown_names([*map(language_name, values)])
     return shown_names(values, plain_numbers=not are_versions(key, ()))
 
 
