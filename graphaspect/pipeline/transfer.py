@@ -1,6 +1,6 @@
 """Carries a store's seeds and the lexicon over to its other languages, with the extra `multilingual`."""
 
-from graphaspect.aspects.catalogue import NO_PRESET
+from graphaspect.aspects.catalogue import NO_PRESET, load_preset, preset_names
 from graphaspect.aspects.definitions import Aspects
 from graphaspect.errors import GraphAspectError
 from graphaspect.mentions.analyser import Carried
@@ -62,13 +62,14 @@ def carry_over(job: Job) -> None:
     from graphaspect.transfer.encoder import Encoder
 
     database, aspects, encoder = job.database, job.aspects, Encoder(job.workers.count, job.progress)
+    domain = load_preset(aspects.preset_name) if aspects.preset_name in preset_names() else NO_PRESET
     if aspects.may_borrow:
-        largest = sample_of(database, next(iter(counts)))
-        aspects = with_lent_seeds(aspects, largest.text, largest.documents, encoder)
+        largest = sample_of(database, next(iter(languages.mix(database))))
+        aspects, domain = with_lent_seeds(aspects, largest.text, largest.documents, encoder)
     transfer_tables.clear(database)
     for language, share in shares_of_work(counts).items():
         sample = sample_of(database, language)
-        _save(database, language, carry(aspects, sample.text, sample.documents, encoder, share))
+        _save(database, language, carry(aspects, domain, sample.text, sample.documents, encoder, share))
     database.save_settings(carried_from=counts)
 
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from graphaspect.aspects.borrowing import with_borrowed
 from graphaspect.aspects.catalogue import NO_PRESET
-from graphaspect.aspects.choice import built_in_aspects
 from graphaspect.aspects.definitions import Aspects
 from graphaspect.aspects.domains import Domain, shown_preset
+from graphaspect.aspects.rated import with_rated
 from graphaspect.mentions.analyser import Carried
 from graphaspect.text import Parsed
+from graphaspect.transfer.bystanders import bystanders, subjects
 from graphaspect.transfer.domains import glossed_domains
 from graphaspect.transfer.encoder import Encoder
 from graphaspect.transfer.glosses import glossed
@@ -23,15 +24,21 @@ DOMAIN_SHARE = 0.1  # a thousand clauses are plenty for their mean
 
 
 def choose_aspects(text: Parsed, documents: Sequence[str], rating_names: list[str], encoder: Encoder) -> Aspects:
-    """The aspects that an English translation would get from its preset, with English seeds, or NO_PRESET."""
+    """The preset that the text shows, or NO_PRESET. It is taken whole: glosses are too rough to add or drop by."""
     gloss, domains = _in_english(text, documents, encoder, rating_names)
-    return built_in_aspects(gloss, domains, rating_names) if shown_preset(domains).seeds else NO_PRESET
+    return with_rated(preset, rating_names, gloss, domains) if (preset := shown_preset(domains)).seeds else NO_PRESET
 
 
-def with_lent_seeds(aspects: Aspects, text: Parsed, documents: Sequence[str], encoder: Encoder) -> Aspects:
-    """English aspects, with what they would borrow from the library for a translation of this text."""
-    lent = with_borrowed(aspects, *_in_english(text, documents, encoder)).borrowed
-    return replace(aspects, borrowed={name: lent.get(name, []) for name in aspects.names})
+def with_lent_seeds(
+    aspects: Aspects, text: Parsed, documents: Sequence[str], encoder: Encoder
+) -> tuple[Aspects, Aspects]:
+    """A user's aspects with what they would borrow for a translation of this text, and the preset that it shows."""
+    gloss, domains = _in_english(text, documents, encoder)
+    preset, lent = shown_preset(domains), with_borrowed(aspects, gloss, domains).borrowed
+    # In English, "this" gives the subject away. A gloss keeps its own language's word order.
+    barred = {*subjects(preset)} - {seed for seeds in preset.seeds.values() for seed in seeds}
+    lent = {name: [seed for seed in seeds if seed.lstrip("=") not in barred] for name, seeds in lent.items()}
+    return replace(aspects, borrowed=lent), preset
 
 
 def shares_of_work(counts: Mapping[str, int]) -> dict[str, float]:
@@ -40,8 +47,10 @@ def shares_of_work(counts: Mapping[str, int]) -> dict[str, float]:
     return {language: min(MOST_WORK * (count / total + 1 / len(counts)) / 2, 1) for language, count in counts.items()}
 
 
-def carry(aspects: Aspects, text: Parsed, documents: Sequence[str], encoder: Encoder, share: float = 1) -> Carried:
-    """The seeds and valences for the text's language. English keeps its own lexicon."""
+def carry(
+    aspects: Aspects, domain: Aspects, text: Parsed, documents: Sequence[str], encoder: Encoder, share: float = 1
+) -> Carried:
+    """The seeds and valences for the text's language. `domain` is its preset, or NO_PRESET. English has a lexicon."""
     sample, language = embed_sample(text, documents, encoder, share), text.language
     valences = {} if language == "en" else carry_valences(sample, encoder)
     own = aspects.seeds_in(language)
@@ -54,7 +63,7 @@ def carry(aspects: Aspects, text: Parsed, documents: Sequence[str], encoder: Enc
     }
     ignored = [] if aspects.is_preset else aspects.ignore  # a preset's are English turns of phrase
     written = [seed for listed in (*own.values(), aspects.ignored_in(language)) for seed in listed]
-    seeds = carry_seeds(sample, sources, ignored, written, encoder)
+    seeds = carry_seeds(sample, sources, bystanders(aspects, domain), ignored, written, encoder)
     return Carried({name: seeds[name] for name in takers if seeds.get(name)}, valences)
 
 

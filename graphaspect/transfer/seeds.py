@@ -14,32 +14,33 @@ from graphaspect.transfer.anchors import anchors, centred, meanings
 from graphaspect.transfer.encoder import Encoder, unit
 from graphaspect.transfer.sample import EmbeddedSample
 
-# The log-odds that a sentence is about an aspect, from its most telling word. They were fitted on 24 model-labelled
+# The log-odds that a sentence is about an aspect, from its most telling word. They were fitted on 29 model-labelled
 # collections in nine languages, on which the other numbers here were chosen too.
 WEIGHTS = {
-    "nearest": 2.3,  # the word's cosine with the aspect's nearest seed
-    "lead": 3.2,  # how much nearer that is than any other aspect's seed or plain word, if at all
-    "lead_if_rare": 2.8,  # the same, of either sign, over the word's uses
-    "lag": -1.7,  # how much nearer another aspect's seed is
-    "topic": 10.8,  # how far the word's clauses lean to the aspect's centre
-    "rival_topic": -6.2,  # and to another's
-    "margin": 8.1,  # how much nearer they are to the aspect's seeds than to others' or to plain words
+    "nearest": 2.8,  # the word's cosine with the aspect's nearest seed
+    "lead": 2.6,  # how much nearer that is than any other aspect's seed, plain word or bystander, if at all
+    "lead_if_rare": 3.2,  # the same, of either sign, over the word's uses
+    "bystander": -4.3,  # how much nearer a bystander is
+    "topic": 8.6,  # how far the word's clauses lean to the aspect's centre
+    "rival_topic": -3.3,  # and to another's
+    "margin": 9.1,  # how much nearer they are to the aspect's seeds than to any other words
     "stop_word": -1.8,
-    "log_uses": -0.34,
-    "rarity": -1.3,
-    "intercept": -3.2,
+    "log_uses": -0.17,
+    "rarity": -1.2,
+    "intercept": -3.7,
 }
 LEAST_SCORE = -1.35
-LEAST_NEAREST, SURE_NEAREST = 0.4, 0.7  # between these, a word must lead in some of its clauses
-LEADING_SHARE = 0.3
+LEAST_NEAREST, SURE_NEAREST = 0.3, 0.7  # between these, a word must lead in some of its clauses
+LEADING_SHARE = 0.5
 NAME_WEIGHT = 0.5  # in an aspect's centre, beside the mean of its seeds
 NEIGHBOURS = 3  # a clause is measured against so many words of a list
-STEM_SHARE = 0.6  # of a stem's uses, which must be of one aspect for its seed to match by stem
+STEM_SHARE = 0.8  # of a stem's uses, which must be of one aspect for its seed to match by stem
 
 
 def carry_seeds(
     sample: EmbeddedSample,
     seeds: Mapping[str, Sequence[str]],
+    bystanders: Sequence[str],
     ignored: Sequence[str],
     written: Sequence[str],
     encoder: Encoder,
@@ -51,7 +52,7 @@ def carry_seeds(
     if not len(sample.clause_vectors) or not len(sample.phrase_vectors):
         return {}
     sources = {aspect: sorted({seed.lstrip("=") for seed in listed}) for aspect, listed in seeds.items()}
-    clues, phrases = gather_clues(sample, sources, encoder), centred(sample.phrase_vectors, encoder)
+    clues, phrases = gather_clues(sample, sources, bystanders, encoder), centred(sample.phrase_vectors, encoder)
     scores = sum(weight * clues[name] for name, weight in WEIGHTS.items())
     to_ignored = phrases @ meanings([phrase.lstrip("=") for phrase in ignored], encoder).T
     is_near = clues["nearest"] > to_ignored.max(axis=1, initial=LEAST_NEAREST, keepdims=True)
@@ -97,33 +98,36 @@ def _seed_forms(sample: EmbeddedSample, aspects: Places, written: Sequence[str])
     return forms
 
 
-def gather_clues(sample: EmbeddedSample, sources: Mapping[str, list[str]], encoder: Encoder) -> Columns:
-    """Each clue, by phrase and aspect."""
-    vocabulary = sample.vocabulary
+def gather_clues(
+    sample: EmbeddedSample, sources: Mapping[str, list[str]], bystanders: Sequence[str], encoder: Encoder
+) -> Columns:
+    """Each clue of WEIGHTS, by phrase and aspect."""
     phrases, clauses = centred(sample.phrase_vectors, encoder), centred(sample.clause_vectors, encoder)
     names = [name.replace("_", " ") for name in sources]
     seeds = [meanings(sorted({name, *listed}), encoder) for name, listed in zip(names, sources.values(), strict=True)]
-    taken = {seed for listed in sources.values() for seed in listed}
-    plain = meanings([word for word in anchors("plain_words") if word not in taken], encoder)
-    centres = unit(unit(np.array([own.mean(axis=0) for own in seeds])) + NAME_WEIGHT * meanings(names, encoder))
+    taken = {*names, *(seed for listed in sources.values() for seed in listed)}
+    plain, aside = (meanings(sorted({*listed} - taken), encoder) for listed in (anchors("plain_words"), bystanders))
+    neither = np.concatenate([plain, aside])
+    centres = unit(np.array([own.mean(axis=0) for own in seeds])) + NAME_WEIGHT * meanings(names, encoder)
+    subject = unit(clauses.mean(axis=0))  # what all the reviews are about says nothing for one aspect
+    centres = unit(centres - np.outer(centres @ subject, subject))
 
     nearest = np.column_stack([(phrases @ own.T).max(axis=1) for own in seeds])
-    topics = (clauses - clauses.mean(axis=0)) @ centres.T
+    lead = nearest - np.maximum(_rivals(nearest), (phrases @ neither.T).max(axis=1, keepdims=True))
     closeness = np.column_stack([_closeness(clauses, own) for own in seeds])
-    margins = closeness - np.maximum(_rivals(closeness), _closeness(clauses, plain)[:, None])
+    margins = closeness - np.maximum(_rivals(closeness), _closeness(clauses, neither)[:, None])
     holders = sample.holders.T
     uses = holders.sum(axis=1)[:, None] + 1
-    topic = holders @ topics / uses
-    lead = nearest - np.maximum(_rivals(nearest), (phrases @ plain.T).max(axis=1, keepdims=True))
+    topic = holders @ (clauses @ centres.T) / uses
     return {
         "nearest": nearest,
         "lead": np.maximum(lead, 0),
         "lead_if_rare": lead / uses,
-        "lag": np.maximum(_rivals(nearest) - nearest, 0),
+        "bystander": np.maximum((phrases @ aside.T).max(axis=1, initial=0, keepdims=True) - nearest, 0),
         "topic": topic,
         "rival_topic": _rivals(topic),
         "margin": holders @ margins / uses,
-        "stop_word": (vocabulary.flags & STOP > 0)[:, None],
+        "stop_word": (sample.vocabulary.flags & STOP > 0)[:, None],
         "log_uses": np.log(uses),
         "rarity": 1 / uses,
         "intercept": np.ones((1, 1)),
@@ -132,7 +136,9 @@ def gather_clues(sample: EmbeddedSample, sources: Mapping[str, list[str]], encod
 
 def _closeness(vectors: Floats, others: Floats) -> Floats:
     """Each vector's mean cosine with its nearest few of the others."""
-    return np.sort(vectors @ others.T, axis=1)[:, -NEIGHBOURS:].mean(axis=1)
+    cosines, few = vectors @ others.T, min(NEIGHBOURS, len(others))
+    cosines.partition(-few, axis=1)
+    return cosines[:, -few:].mean(axis=1)
 
 
 def _rivals(values: Floats | Doubles) -> Floats | Doubles:

@@ -10,9 +10,10 @@ from foreign_sentences import LABELLED, SEEDS, sentence_reviews
 from store_support import PUBLIC, write_csv
 
 import graphaspect
-from graphaspect.aspects import load_preset
+from graphaspect.aspects.catalogue import NO_PRESET, load_preset
 from graphaspect.aspects.definitions import checked
 from graphaspect.text import parse
+from graphaspect.transfer.bystanders import bystanders
 from graphaspect.transfer.carrying import MOST_WORK, carry, choose_aspects, shares_of_work, with_lent_seeds
 
 LANGUAGES = ("es", "ru", "tr", "zh")
@@ -46,7 +47,7 @@ def run(*arguments, **environment):
 
 def carried(aspects, language, domain, encoder):
     texts = list(LABELLED[language][domain])
-    return carry(aspects, parse(texts, language), texts, encoder)
+    return carry(aspects, NO_PRESET, parse(texts, language), texts, encoder)
 
 
 def seeds_of(taught):
@@ -126,17 +127,24 @@ def test_reviews_with_no_options_get_their_domains_preset(store, encoder):
 
 def test_a_users_few_seeds_borrow_and_are_carried(encoder):
     aspects, texts = checked({"aspects": SEEDS["phones"]}, "phones"), list(LABELLED["zh"]["phones"])
-    aspects = with_lent_seeds(aspects, parse(texts, "zh"), texts, encoder)
+    aspects, _ = with_lent_seeds(aspects, parse(texts, "zh"), texts, encoder)
     assert len(aspects.borrowed["battery"]) > 10
     expected = {"电池": "battery", "屏幕": "screen", "照片": "camera", "价格": "price"}
     assert expected.items() <= seeds_of(carried(aspects, "zh", "phones", encoder)).items()
+
+
+def test_the_reviewed_thing_and_aspects_that_nobody_asked_for_are_bystanders():
+    aspects = checked({"aspects": {"lens": load_preset("cameras").seeds["lens"]}}, "")
+    aside = bystanders(aspects, load_preset("cameras"))
+    assert {"battery", "camera", "dslr"} <= {*aside} and {"lens", "lenses", "zoom"}.isdisjoint(aside)
+    assert bystanders(aspects, NO_PRESET) == []
 
 
 def test_seeds_of_any_language_are_carried_and_english_keeps_its_lexicon(encoder):
     aspects = checked({"language": "de", "aspects": {"akku": ["akku", "laden"], "preis": ["preis", "teuer"]}}, "de")
     assert seeds_of(carried(aspects, "pl", "phones", encoder))["bateria"] == "akku"
     texts = ["The battery died.", "A fair price.", "It came on Monday.", "Charging the battery is slow."]
-    english = carry(aspects, parse(texts), texts, encoder)
+    english = carry(aspects, NO_PRESET, parse(texts), texts, encoder)
     assert seeds_of(english)["battery"] == "akku" and not english.valences
 
 
@@ -153,7 +161,7 @@ def test_what_the_user_wrote_wins(encoder):
 def test_text_with_next_to_nothing_in_it_is_no_trouble(encoder, texts):
     text = parse(texts, "fr")
     for aspects in (load_preset("restaurants"), checked({"aspects": ["food"]}, "")):
-        assert set(seeds_of(carry(aspects, text, texts, encoder))) <= set(text.spellings)
+        assert set(seeds_of(carry(aspects, NO_PRESET, text, texts, encoder))) <= set(text.spellings)
     assert not choose_aspects(text, texts, [], encoder).seeds
 
 
