@@ -33,7 +33,10 @@ def themes(
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """List specific complaints, costliest first, with their reach, trend and a quote."""
-    rows = graphaspect.open(store).themes(aspect=aspect, praise=praise, group=group, top=_top(top, format), **selection)
+    quotes = group is None or format is not Format.table  # the table of shares shows none
+    rows = graphaspect.open(store).themes(
+        aspect=aspect, praise=praise, group=group, top=_top(top, format), quotes=quotes, **selection
+    )
     print_rows(rows, format, theme_view if group is None else grouped_theme_view)
 
 

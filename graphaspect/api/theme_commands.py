@@ -18,14 +18,19 @@ class ThemeCommands(Commands):
         praise: bool = False,
         group: str | None = None,
         top: int | None = None,
+        quotes: bool = True,
         **selection: Unpack[Selecting],
     ) -> FirstRows:
-        """Specific complaints, costliest first, or praise, commonest first: reach, stars lost, trend and a quote."""
+        """Specific complaints, costliest first, or praise, commonest first: reach, stars lost, trend and a quote.
+
+        Without `quotes` it is quicker, and quote, review_id and date are None.
+        """
         top = top_of(top)
         with self._reading() as database:
             database.limit()
             name = None if aspect is None else find_aspect(database, typed(aspect)).name
-            return theme_list(database, selection_of(database, selection, group), aspect=name, praise=praise, top=top)
+            chosen = selection_of(database, selection, group)
+            return theme_list(database, chosen, aspect=name, praise=praise, top=top, quoted=quotes)
 
     def reviews(
         self,

@@ -1,5 +1,6 @@
 """The themes of a selection, as `themes` lists them."""
 
+from collections.abc import Container
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,7 @@ from graphaspect.insights.selection_notes import selection_notes
 from graphaspect.insights.theme_figures import Figures, by_importance, theme_figures
 from graphaspect.insights.theme_lookup import COMPLAINT, PRAISE, has_themes, why_no_themes
 from graphaspect.insights.theme_quotes import Quote, theme_quotes
-from graphaspect.insights.theme_sums import Reach, Tally, reach_in, tally
+from graphaspect.insights.theme_sums import Key, Reach, Tally, reach_in, tally
 from graphaspect.insights.theme_trends import theme_shifts
 from graphaspect.rows import FirstRows
 from graphaspect.store.database import Database
@@ -19,7 +20,13 @@ _PARTS = "FROM _internal.parts($selection.arguments, pooled := $pooled)"
 
 
 def theme_list(
-    database: Database, selection: Selection, *, aspect: str | None = None, praise: bool = False, top: int | None = None
+    database: Database,
+    selection: Selection,
+    *,
+    aspect: str | None = None,
+    praise: bool = False,
+    top: int | None = None,
+    quoted: bool = True,
 ) -> FirstRows:
     """A row for each of the `top` themes. Under a group there is one for each value too, which is its `item_id`."""
     grouped, opinion = selection.group is not None, PRAISE if praise else COMPLAINT
@@ -28,9 +35,7 @@ def theme_list(
         field = _field(database, selection, sums, opinion)
         ids = [theme.theme_id for theme in by_importance(database, sums) if aspect in (None, theme.aspect)]
         places = {theme_id: place for place, theme_id in enumerate(ids[:top])}
-        sizes = {key: reach.reviews for key, reach in sums.reach.items()}
-        with database.staged(_PARTS, selection=selection, pooled=not grouped) as reviews:
-            quotes = theme_quotes(database, reviews, sizes, (key for key in sizes if key[1] in places))
+        quotes = _quotes(database, selection, sums, places) if quoted else {}
     figures = theme_figures(database, sums, shifts.result(), field, with_absent=grouped)
     orders = {part: natural_order(part) for part in sums.texts}
     keys = sorted((key for key in figures if key[1] in places), key=lambda key: (places[key[1]], orders[key[0]]))
@@ -49,6 +54,12 @@ def item_themes(database: Database, selection: Selection) -> list[dict[str, Any]
     figures = theme_figures(database, sums, shifts, _field(database, selection, sums))
     ordered = sorted(figures.items(), key=lambda entry: (-(entry[1].cost or 0), -entry[1].reviews))
     return [{"item_id": item_id, **own._asdict()} for (item_id, _), own in ordered]
+
+
+def _quotes(database: Database, selection: Selection, sums: Tally, themes: Container[int]) -> dict[Key, Quote]:
+    sizes = {key: reach.reviews for key, reach in sums.reach.items()}
+    with database.staged(_PARTS, selection=selection, pooled=selection.group is None) as reviews:
+        return theme_quotes(database, reviews, sizes, (key for key in sizes if key[1] in themes))
 
 
 def _field(database: Database, selection: Selection, sums: Tally, opinion: int | None = None) -> dict[int, Reach]:

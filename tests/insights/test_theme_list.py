@@ -52,6 +52,7 @@ def test_options_choose_the_aspect_the_opinion_and_the_number(inn):
     assert [(row.name, row.reviews, row.cost) for row in inn.themes(praise=True)] == [("kind staff", 3, None)]
     assert (inn.themes(top=1).tuples, inn.themes(top=1).total) == (inn.themes().tuples[:1], 3)
     assert inn.themes(aspect="room")[0] == inn.themes()[0]
+    assert inn.themes(quotes=False).tuples == [(*row[:-3], None, None, None) for row in inn.themes()]
     assert "no theme of complaint about food" in inn.themes(aspect="food").notes[0]
     with pytest.raises(GraphAspectError, match="The aspects are"):
         inn.themes(aspect="pool")
