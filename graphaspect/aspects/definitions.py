@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from graphaspect.errors import GraphAspectError
+from graphaspect.runtime.language_codes import code_of
 
 METHODS = ("tuned", "paper")
 MOST_ASPECTS = 50
@@ -138,13 +139,18 @@ def checked(document: Mapping[str, Any], origin: str) -> Aspects:
             raise refuse(f"each name under [{key}] must be a word of its own, whatever its letter case")
         return dict(sorted(lists.items()))
 
+    def code(written: Any) -> str:
+        if not (found := code_of(str(written))):
+            raise refuse(f"there is no language '{written}'. Give a code such as en or de")
+        return found
+
     keys = ("language", "method", "min_links", "borrow", "ignore", "aspects", "languages", "rating_names")
     if unknown := document.keys() - keys:
         raise refuse(f"'{min(unknown)}' is no setting. The settings are: {', '.join(keys)}")
     seeds, rating_names = (table(key, document.get(key, {})) for key in ("aspects", "rating_names"))
     if not isinstance(further := document.get("languages", {}), Mapping):
         raise refuse("seeds in another language go under a heading such as [languages.fr]")
-    translations = {str(code).lower(): table(f"languages.{code}", given) for code, given in sorted(further.items())}
+    translations = {code(name): table(f"languages.{name}", further[name]) for name in sorted(further)}
     method, min_links = str(document.get("method", "tuned")).lower(), document.get("min_links", 5)
     if not 1 <= len(seeds) <= MOST_ASPECTS:
         raise refuse(f"there must be 1 to {MOST_ASPECTS} aspects under [aspects], not {len(seeds)}")
@@ -157,7 +163,7 @@ def checked(document: Mapping[str, Any], origin: str) -> Aspects:
         raise refuse("min_links must be a whole number, 1 or more")
     if not isinstance(borrow := document.get("borrow", True), bool):
         raise refuse("borrow must be true or false")
-    ignore, language = words(document.get("ignore", []), "ignore"), str(document.get("language", "en")).lower()
+    ignore, language = words(document.get("ignore", []), "ignore"), code(document.get("language", "en"))
     seeds = {aspect: listed or seeds_in_name(aspect) for aspect, listed in seeds.items()}
     return Aspects(seeds, rating_names, ignore, language, method, min_links, borrow, translations, origin=origin)
 

@@ -8,7 +8,7 @@ from graphaspect.pipeline.aspect_fit import remember_fit
 from graphaspect.pipeline.aspect_notes import seed_notes
 from graphaspect.pipeline.given_language import checked_language, language_given
 from graphaspect.pipeline.job import Job
-from graphaspect.pipeline.language_notes import unread_notes
+from graphaspect.pipeline.language_notes import language_notes
 from graphaspect.pipeline.languages import settle_languages
 from graphaspect.pipeline.update import refit
 from graphaspect.store import aspect_tables, label_tables
@@ -26,7 +26,7 @@ def set_aspects(job: Job, wanted: Aspects | None, language: str | None, *, auto:
     notes = adopt_aspects(job, None if auto else wanted or current, language)
     refit(job)
     remember_fit(database, was_chosen=auto)
-    return notes + seed_notes(database, job.aspects) + unread_notes(database)
+    return notes + seed_notes(database, job.aspects) + language_notes(database)
 
 
 def forget_discovered(job: Job) -> None:

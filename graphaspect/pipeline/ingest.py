@@ -7,7 +7,7 @@ from graphaspect.pipeline.aspect_notes import seed_notes
 from graphaspect.pipeline.given_language import checked_language, language_given
 from graphaspect.pipeline.intake import Intake, IntakeOptions
 from graphaspect.pipeline.job import Job
-from graphaspect.pipeline.language_notes import unread_notes
+from graphaspect.pipeline.language_notes import language_notes
 from graphaspect.pipeline.summaries import IngestSummary
 from graphaspect.readers import Input
 from graphaspect.store import aspect_tables, languages, reviews
@@ -94,4 +94,4 @@ def analyse(job: Job, retired: Table, aspects: Aspects | None, language: str | N
         elif 2 * unreached > arrived:
             note += ". If they need other seeds, see `aspects suggest`"
         notes.append(f"{note}.")
-    return refitted and not first, notes + unread_notes(database, new)
+    return refitted and not first, notes + language_notes(database, new)

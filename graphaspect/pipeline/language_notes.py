@@ -1,4 +1,4 @@
-"""What the user should know of reviews in a language that the store can't read."""
+"""What the user should know of reviews in a language that the store can't tell, or can't read."""
 
 from dataclasses import replace
 
@@ -9,9 +9,26 @@ from graphaspect.store.database import Database
 from graphaspect.store.selection import ALL, Selection
 
 LANGUAGES_NAMED = 5
+# By judgement: a text of this size in a language that the detector knows hardly ever leaves it in doubt.
+TELLING_BYTES, FEWEST_DOUBTFUL = 100, 10
 
 
-def unread_notes(database: Database, selection: Selection = ALL) -> list[str]:
+def language_notes(database: Database, selection: Selection = ALL) -> list[str]:
+    return _unknown_notes(database, selection) + _unread_notes(database, selection)
+
+
+def _unknown_notes(database: Database, selection: Selection) -> list[str]:
+    doubtful, total = languages.count_doubtful(database, selection, TELLING_BYTES)
+    if languages.given_language(database) or doubtful < max(FEWEST_DOUBTFUL, total / 2):
+        return []
+    taken_for = language_name(languages.main_language(database))
+    return [
+        f"The language of {doubtful:,} of {total:,} longer reviews couldn't be told, so they were taken for "
+        f"{taken_for}. If that is wrong, run `aspects set --auto --language CODE`."
+    ]
+
+
+def _unread_notes(database: Database, selection: Selection) -> list[str]:
     if not (unread := languages.mix(database, replace(selection, unread=True))):
         return []
     listed = [f"{language_name(language)} {count:,}" for language, count in unread.items()]

@@ -60,6 +60,15 @@ def doubtful(database: Database, selection: Selection, characters: int) -> Rows:
     return database.rows(query, selection=selection, characters=characters)
 
 
+def count_doubtful(database: Database, selection: Selection, least_bytes: int) -> tuple[int, int]:
+    """Of the texts of at least this size: how many leave a doubt, and how many there are."""
+    query = """
+        SELECT count(*) FILTER (sure_language = ''), count(*) FROM _internal.reviews
+        WHERE size >= $least_bytes AND $selection"""
+    doubtful, total = database.rows(query, selection=selection, least_bytes=least_bytes)[0]
+    return doubtful, total
+
+
 def sure_counts(database: Database, circle: str | None = None, selection: Selection = ALL) -> dict[Any, dict[str, int]]:
     """The sure reviews of each language, in each such circle that has a selected doubtful one; or else under None."""
     key = CIRCLES[circle] if circle else "NULL"

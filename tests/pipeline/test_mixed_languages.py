@@ -71,6 +71,18 @@ def test_seeds_that_name_no_language_are_taken_for_what_they_are(store, option):
     assert not english.sql("FROM sentence_aspects")
 
 
+def test_a_language_that_the_detector_lacks_is_not_taken_for_english_in_silence(store):
+    text = "Chakula kilikuwa kitamu sana na wahudumu walikuwa wakarimu, lakini tulisubiri kwa muda mrefu mno mezani {}."
+    notes = store.ingest([{"text": text.format(number)} for number in range(12)]).notes
+    assert any("--language CODE" in note for note in notes)
+    assert not any("--language CODE" in note for note in store.aspects_set(auto=True, language="Swahili"))
+
+
+def test_a_files_languages_may_be_written_as_people_do(store):
+    store.ingest(MIXED, aspects=ASPECT_FILE | {"languages": {"French": SEEDS["fr"], "es-MX": SEEDS["es"]}})
+    assert store.info()["unread"] == 0
+
+
 def test_all_languages_cannot_be_read_without_the_extra(hotels, cli):
     outcome = cli("refit", "--all-languages")
     assert outcome.code == 1 and "graphaspect[multilingual]" in outcome.err
