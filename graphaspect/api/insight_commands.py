@@ -11,7 +11,7 @@ from graphaspect.insights.comparisons import comparison, values_to_compare
 from graphaspect.insights.explanations import Explanation
 from graphaspect.insights.item_lookup import find_item
 from graphaspect.insights.profiles import profiles
-from graphaspect.insights.selection_notes import selection_notes
+from graphaspect.insights.selection_notes import selection_notes, unread_notes
 from graphaspect.rows import Rows
 
 
@@ -21,7 +21,7 @@ class InsightCommands(Commands):
         with self._reading() as database:
             database.limit()
             chosen = selection_of(database, {**selection, "item": texts(item) or find_item(database, None)})
-            return _rows(profiles(database, chosen))
+            return _rows(profiles(database, chosen), unread_notes(database, chosen))
 
     def compare(self, *items: Names, group: str | None = None, **selection: Unpack[Selecting]) -> Rows:
         """`show`'s rows for several items. `above` and `below` list the items that each differs from at 90%.
@@ -40,6 +40,7 @@ class InsightCommands(Commands):
                     notes = how_picked + notes
             else:
                 subjects = (*(find_item(database, name) for name in named), *(chosen.subjects or ()))
+                notes = unread_notes(database, chosen.of_subjects(subjects))
             subjects = tuple(dict.fromkeys(subjects))
             if key and (len(subjects) < 2 or "" in subjects):
                 raise UsageError(f"Name two or more values of {key} to compare, or name none.")

@@ -12,21 +12,27 @@ UNREAD_SHARE_TOLD = 0.05  # by judgement: fewer change no figure much, and the i
 
 
 def selection_notes(database: Database, selection: Selection) -> list[str]:
-    query = """
-        SELECT count(*), count(DISTINCT item_id), count(*) FILTER (size > 0 AND NOT is_read)
-        FROM _internal.reviews WHERE $selection"""
-    ((selected, items, unread),), key = database.rows(query, selection=selection), selection.group
+    notes = unread_notes(database, selection)
+    if selection == ALL:
+        return notes
+    query = "SELECT count(*), count(DISTINCT item_id) FROM _internal.reviews WHERE $selection"
+    ((selected, items),), key = database.rows(query, selection=selection), selection.group
     if not selected:
-        return [] if selection == ALL else [why_empty(database, selection)]
-    notes = []
-    if unread >= UNREAD_SHARE_TOLD * selected:
-        notes.append(f"{unread:,} of {selected:,} reviews are in a language that wasn't read. Only their stars count.")
+        return [why_empty(database, selection)]
     if key and (without := reviews.count(database, replace(selection, group=None)) - selected):
         have, are = ("review has", "is") if without == 1 else ("reviews have", "are")
         notes.append(f"{without:,} {have} no {key}, and {are} left out. --where {key}= selects those with none.")
     if key and items > 1 and not selection.items and segments.are_versions(key, ()):
         notes.append(f"Each {key} pools the reviews of up to {items:,} items. --item picks one.")
     return notes
+
+
+def unread_notes(database: Database, selection: Selection) -> list[str]:
+    query = "SELECT count(*), count(*) FILTER (size > 0 AND NOT is_read) FROM _internal.reviews WHERE $selection"
+    selected, unread = database.rows(query, selection=selection)[0]
+    if not unread or unread < UNREAD_SHARE_TOLD * selected:
+        return []
+    return [f"{unread:,} of {selected:,} reviews are in a language that isn't read, and count as having no text."]
 
 
 def why_empty(database: Database, selection: Selection) -> str:

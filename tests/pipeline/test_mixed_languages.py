@@ -46,7 +46,7 @@ def test_reviews_with_no_seeds_are_counted_and_never_guessed_at(store, cli):
     assert languages_in(store, "sentences") == {"en", "fr", "es"}
     assert store.info()["unread"] == 90
     assert sum(row.reviews for row in store.rank()) == 150
-    assert "90 of 150" in cli("themes").err
+    assert "90 of 150" in cli("themes").err and "30 of 50" in cli("show", "Café 1").err
     assert {row.texts for row in store.themes()} <= {60}
     for arguments in (["fr0"], ["--text", SENTENCES["fr"]["food"][0][0]]):
         assert "not read" in cli("explain", *arguments).err
