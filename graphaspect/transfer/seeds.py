@@ -33,6 +33,7 @@ LEAST_SCORE = -1.35
 LEAST_NEAREST, SURE_NEAREST = 0.3, 0.7  # between these, a word must lead in some of its clauses
 LEADING_SHARE = 0.5
 NAME_WEIGHT = 0.5  # in an aspect's centre, beside the mean of its seeds
+UNSEEN_CLAUSES = 20  # a pseudo-count: the mean of a few clauses is their aspect, not the reviewed thing
 NEIGHBOURS = 3  # a clause is measured against so many words of a list
 STEM_SHARE = 0.8  # of a stem's uses, which must be of one aspect for its seed to match by stem
 
@@ -110,7 +111,8 @@ def gather_clues(
     neither = np.concatenate([plain, aside])
     centres = unit(np.array([own.mean(axis=0) for own in seeds])) + NAME_WEIGHT * meanings(names, encoder)
     subject = unit(clauses.mean(axis=0))  # what all the reviews are about says nothing for one aspect
-    centres = unit(centres - np.outer(centres @ subject, subject))
+    overlaps = centres @ subject * np.float32(len(clauses) / (len(clauses) + UNSEEN_CLAUSES))
+    centres = unit(centres - overlaps[:, None] * subject)
 
     nearest = np.column_stack([(phrases @ own.T).max(axis=1) for own in seeds])
     lead = nearest - np.maximum(_rivals(nearest), (phrases @ neither.T).max(axis=1, keepdims=True))

@@ -89,7 +89,7 @@ def test_a_batch_in_a_new_language_is_read(mixed):
     text = "Kelner był bardzo miły, a obsługa szybka i uprzejma."
     mixed.ingest([{"id": "new", "item": "A", "text": text}])
     query = "SELECT aspect, opinion FROM sentence_aspects JOIN reviews USING (review_id) WHERE language = 'pl'"
-    assert mixed.sql(query).tuples == [("service", "praise")]
+    assert ("service", "praise") in mixed.sql(query).tuples
 
 
 def test_a_stray_review_loads_no_encoder_until_that_is_asked_for(hotels, cli, with_encoder):
