@@ -11,10 +11,10 @@ from graphaspect.themes.clauses import Clauses
 from graphaspect.themes.cues import Matches
 from graphaspect.themes.phrases import Phrases, count_reviews, phrases_around, reviews_at, written
 from graphaspect.themes.roles import NO_CUE, find_roles
-from graphaspect.themes.terms import Terms
-from graphaspect.themes.words import Kind
+from graphaspect.themes.terms import JUDGING_VALENCE, Terms
+from graphaspect.themes.words import Kind, fault_kinds
 
-MOST_MATCHES = 250  # of a theme, that are read
+MOST_CLAUSES = 200  # of a theme, that are read
 LONGEST_PHRASE, LONGEST_PART = 6, 3  # tokens
 # The rest were set by reading the themes of real reviews.
 CHANCE_USERS, LONE_USER = 1.3, 0.05  # taken off the reviews that use a phrase, and what is left of a single one
@@ -45,6 +45,7 @@ class Word(NamedTuple):
     is_subject: bool
     is_fault: bool
     is_typical: bool  # many of the theme's passages have it in a cue
+    fault_kind: int = 0  # of those that `words.toml` lists
 
 
 class Name(NamedTuple):
@@ -67,7 +68,7 @@ class _Part(NamedTuple):
 
 class Namer:
     def __init__(self, clauses: Clauses, terms: Terms, matches: Matches, opinion: int) -> None:
-        self._clauses, self._opinion, self._matches = clauses, opinion, _some_of_each(matches)
+        self._clauses, self._opinion, self._matches = clauses, opinion, _some_of_each(matches, clauses)
         self._roles = find_roles(clauses, terms, matches, opinion)
         ends = np.append(self._matches.firsts, self._matches.lasts)
         self._ends = Matches(np.tile(self._matches.themes, 2), ends, ends)
@@ -78,8 +79,8 @@ class Namer:
         phrases, roles, names = phrases_around(self._matches, self._clauses, LONGEST_PHRASE), self._roles, []
         uses, most_uses = self._term_uses(phrases)
         scores = self._scores(phrases, uses / most_uses[phrases.themes, None])
-        judges = np.any(roles.judges[phrases.tokens] | phrases.is_verdict, axis=1)
-        judges &= phrases.mean_of_wording(judges) > 0.5
+        is_opinion = self._clauses.values[phrases.tokens] * self._opinion >= JUDGING_VALENCE  # "like" seldom is
+        judges = np.any(roles.judges[phrases.tokens] | phrases.is_verdict & is_opinion, axis=1)
         backers = np.maximum(phrases.users, (uses * roles.judges[phrases.tokens]).max(axis=1))
         needed = np.maximum(BACKING_SHARE * self._reviews, FEWEST_BACKERS)
         is_stated = judges & ~phrases.is_fragment & (backers >= np.minimum(needed, PHRASE_BACKERS)[phrases.themes])
@@ -111,12 +112,12 @@ class Namer:
 
     def _name(self, parts: list[_Part], judges: bool, cued: _Cued) -> Name:
         clauses, roles, tokens = self._clauses, self._roles, np.concatenate([part.tokens for part in parts])
-        least, terms = TYPICAL_SHARE * len(set().union(*cued.values())), []
+        least, faults, terms = TYPICAL_SHARE * len(set().union(*cued.values())), fault_kinds(clauses.language), []
         for token in tokens[roles.weights[tokens] > 0]:
             word = clauses.text.tokens[token]
             key, spelling = int(clauses.keys[word]), clauses.text.spellings[word]
             kinds = roles.is_specific[token], roles.is_subject[token], roles.is_fault[token]
-            terms.append(Word(key, spelling, roles.weights[token], *kinds, len(cued[key]) >= least))
+            terms.append(Word(key, spelling, roles.weights[token], *kinds, len(cued[key]) >= least, faults.get(key, 0)))
         words = ": ".join(written(clauses, part.tokens) for part in parts)
         is_verdict = (clauses.kinds[clauses.text.tokens[tokens]] & Kind.VERDICT.value).any()
         return Name(
@@ -153,11 +154,11 @@ class Namer:
         return self._best_parts(phrases, scores * fits, TOPIC_SHARE)
 
     def _judgements(self) -> dict[int, _Part]:
-        """What a theme's passages most often say is wrong or right, if they agree; best, what no other theme says."""
+        """What a theme's clauses most often say is wrong or right, if they agree; best, what no other theme says."""
         clauses, roles = self._clauses, self._roles
         judging = np.flatnonzero(roles.judges | roles.is_quality)
-        passages, wanted = (clauses.passages[clauses.of_tokens[tokens]] for tokens in (judging, self._matches.firsts))
-        starts, stops = (np.searchsorted(passages, wanted, side) for side in ("left", "right"))
+        own, wanted = (clauses.of_tokens[tokens] for tokens in (judging, self._matches.firsts))
+        starts, stops = (np.searchsorted(own, wanted, side) for side in ("left", "right"))
         rows = np.repeat(np.arange(len(wanted)), stops - starts)
         tokens = judging[np.arange(len(rows)) + (stops - np.cumsum(stops - starts))[rows]]
         near = np.abs(tokens - self._matches.firsts[rows]) <= LONGEST_PHRASE + 2
@@ -222,8 +223,11 @@ class Namer:
         return uses[matched.find(own.ravel())].reshape(own.shape), most
 
 
-def _some_of_each(matches: Matches) -> Matches:
-    """About MOST_MATCHES of each theme's, evenly spread."""
-    order = np.lexsort((matches.firsts, matches.themes))
-    steps = np.bincount(matches.themes)[matches.themes[order]] // MOST_MATCHES + 1
-    return matches.where(order[np.arange(len(order)) % steps == 0])
+def _some_of_each(matches: Matches, clauses: Clauses) -> Matches:
+    """The matches in up to MOST_CLAUSES of each theme's, evenly spread, by theme."""
+    matches = matches.where(np.lexsort((matches.firsts, matches.themes)))
+    themes, own = matches.themes, clauses.of_tokens[matches.firsts]
+    is_first = (np.diff(own, prepend=-1) != 0) | (np.diff(themes, prepend=-1) != 0)
+    ranks, counts = np.cumsum(is_first), np.bincount(themes, is_first)[themes]
+    ranks -= ranks[np.searchsorted(themes, themes)]
+    return matches.where(ranks * MOST_CLAUSES % counts < MOST_CLAUSES)

@@ -78,18 +78,21 @@ def phrases_around(matches: Matches, clauses: Clauses, longest: int) -> Phrases:
     drops_negation = (follows_negation | (clauses.polarity.negated[spans.firsts] > 0)) & ~is_negated
     is_cut |= drops_negation
 
-    salt, reviews = spans.themes.astype(np.int64) << 3, reviews_at(clauses, spans.firsts)
+    salt, reviews = spans.themes.astype(np.int64) << 4, reviews_at(clauses, spans.firsts)
     terms = (clauses.keys[words] * (is_content & ~is_verdict)).sum(axis=1)
-    wordings = numbered(terms + salt + is_negated + 2 * is_verdict.any(axis=1) + 4 * drops_negation)
+    # "Cancelled my order" is a complaint, and "cancel my order" none.
+    has_opinion = ~is_negated & (clauses.polarity.valences[tokens] != 0).any(axis=1)
+    wordings = numbered(terms + salt + is_negated + 2 * is_verdict.any(axis=1) + 4 * drops_negation + 8 * has_opinion)
     spellings = numbered((text.spelling_keys[words] * inside * np.arange(1, 2 * longest, 2)).sum(axis=1) + salt)
     users, spellers = (count_reviews(numbers, reviews)[numbers] for numbers in (wordings, spellings))
     is_led = (clauses.kinds[before] & Kind.VERB_LEAD.value > 0) | ~np.isnan(text.numbers[before])
-    is_fragment = _mean_by(spellings, is_led & is_inner & ~is_negated) >= LED_SHARE
+    has_object = inside[:, 1] & (kinds[:, 1] & Kind.ARTICLE.value > 0) & ~is_negated  # so it begins with a verb
+    is_fragment = has_object & ~has_opinion | (_mean_by(spellings, is_led & is_inner & ~is_negated) >= LED_SHARE)
     follows_opener = clauses.kinds[before] & Kind.OPENER.value > 0
     is_clipped = follows_opener | _is_particle(clauses, spans.lasts + 1)  # "many ads", "rip"
     is_clipped |= (flags[:, 0] & NEGATION > 0) & (kinds[:, 1] & Kind.VERB_LEAD.value > 0)  # "not to drink"
     faults = np.select([is_clipped, is_cut], [CLIPPED, CUT], 1)
-    wholeness = _mean_by(spellings, faults) * np.where(is_fragment, LED, 1)
+    wholeness = _mean_by(spellings, faults) * np.select([is_fragment, has_object], [LED, CLIPPED], 1)
     is_clumsy = inside & (flags & (STOP | COPULA) == STOP)
     is_clumsy &= kinds & (Kind.ARTICLE | Kind.OPENER | Kind.CLOSER).value == 0
     uses, synonyms = np.bincount(text.tokens), numbered(clauses.keys)

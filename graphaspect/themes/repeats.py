@@ -9,10 +9,11 @@ from graphaspect.runtime.arrays import Floats, Ints, Mask, Places
 from graphaspect.themes.names import Name, Word
 from graphaspect.themes.roles import NO_CUE
 
-# All set by reading the closest pairs among the largest themes of nine sets of real reviews.
+# All set by reading the closest pairs among the largest themes of fourteen sets of real reviews.
 MOST_READ = 80  # themes
 LEAST_LIKENESS, LEAST_SUM = 0.2, 1.15  # of a repeat: its likeness, and that plus the share of a name that both have
 ALIKE = 0.35  # the likeness at which it is enough to have the same fault, or to be a verdict on the same thing
+KINDRED = 0.28  # and to have a fault of the same listed kind
 LEAST_WEIGHT = 4.2  # of the words that both names have: more than one of the commonest, such as "room" at a hotel
 LARGEST_PEER = 3  # times its size; beside a still larger theme, one that adds a detail is worth having
 ROOT_LETTERS, ROOT_SHARE = 4, 0.75  # that two forms of a word begin with: "conditioner" and "conditioning"
@@ -43,7 +44,9 @@ def echoes(names: list[Name], likeness: Floats) -> Mask:
 def _adds_nothing(name: Name, other: Name, main_terms: Container[int], likeness: float) -> bool:
     shared = [word for word in name.terms if word.is_typical and (word.key in main_terms or _has(other.terms, word))]
     is_verdict = name.is_general and name.judges and any(word.is_subject for word in shared)
-    if likeness >= ALIKE and (is_verdict or any(word.is_fault for word in shared)):
+    kinds = {word.fault_kind for word in name.terms if word.is_typical} & {word.fault_kind for word in other.terms}
+    has_fault = any(word.is_fault for word in shared)
+    if (any(kinds) and likeness >= KINDRED) or ((is_verdict or has_fault) and likeness >= ALIKE):
         return True
     return _is_enough(shared, name, likeness) and not any(word.is_fault for word in {*name.terms} - {*shared})
 

@@ -61,6 +61,14 @@ def listed_terms(language: str, name: str, width: int) -> Keys:
     return term_keys(listed, language)[listed.tokens].reshape(-1, width)
 
 
+@cache
+def fault_kinds(language: str) -> dict[int, int]:
+    """By the key of each term among the `kindred`, the number of its line, from 1."""
+    listed = parse(_load("words").get(language, {}).get("kindred", "").splitlines(), language)
+    lines = np.repeat(np.arange(1, len(listed.token_bounds)), np.diff(listed.token_bounds))
+    return dict(zip(term_keys(listed, language)[listed.tokens].tolist(), lines.tolist(), strict=True))
+
+
 def has_synonyms(keys: Keys, language: str) -> Mask:
     return np.isin(keys, _synonyms(language).term_keys)
 

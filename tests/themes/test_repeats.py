@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
+from graphaspect.text import parse
 from graphaspect.themes.names import Name, Word
 from graphaspect.themes.repeats import echoes, hosts_of
+from graphaspect.themes.words import fault_kinds, term_keys
 
 FAULTS, COMMONEST = {"leaky", "sticky"}, {"camp"}
 
@@ -41,6 +43,16 @@ def named(words, *, rare=()):
 def test_a_theme_joins_a_like_one_unless_it_has_something_of_its_own_to_say(larger, smaller, size, likeness, host):
     hosts = hosts_of([named(larger), named(smaller)], [{}, {}], np.array([100, size]), np.full((2, 2), likeness))
     assert hosts.tolist() == [0, host]
+
+
+@pytest.mark.parametrize(("other", "likeness", "host"), [("queue", 0.3, 0), ("queue", 0.2, 1), ("dirty", 0.3, 1)])
+def test_like_themes_with_faults_of_one_kind_are_one(other, likeness, host):
+    names = []
+    for word in ("delayed", other):
+        (key,) = term_keys(parse([word]), "en").tolist()
+        (term,) = named(word).terms
+        names.append(Name(word, (term._replace(fault_kind=fault_kinds("en")[key]),), True, False))
+    assert hosts_of(names, [{}, {}], np.array([100, 10]), np.full((2, 2), likeness)).tolist() == [0, host]
 
 
 def test_words_that_few_of_a_themes_passages_have_make_it_no_repeat():
