@@ -24,9 +24,13 @@ def hosts_of(names: list[Name], main_terms: Sequence[Container[int]], sizes: Pla
     hosts = np.arange(len(names), dtype=np.int32)
     for own, row in enumerate(likeness):
         for host in sorted(np.flatnonzero(row[:own] >= LEAST_LIKENESS).tolist(), key=lambda host: -row[host]):
-            name, other = names[own], names[host]
-            if _adds_nothing(name, other, main_terms[host], row[host]) or (
-                sizes[host] <= LARGEST_PEER * sizes[own] and _only_details(name, other, row[host])
+            name, other, is_peer = names[own], names[host], sizes[host] <= LARGEST_PEER * sizes[own]
+            shared = [word for word in _typical(name) if word.key in main_terms[host] or _has(other.terms, word)]
+            adds_thing = any(word.is_specific and not word.fault_kind for word in {*_typical(name)} - {*shared})
+            if (
+                _adds_nothing(name, shared, row[host])
+                or ((is_peer or not adds_thing) and _has_same_fault(name, other, shared, row[host]))
+                or (is_peer and _only_details(name, other, row[host]))
             ):
                 hosts[own] = hosts[host]
                 break
@@ -41,14 +45,16 @@ def echoes(names: list[Name], likeness: Floats) -> Mask:
     return is_echo
 
 
-def _adds_nothing(name: Name, other: Name, main_terms: Container[int], likeness: float) -> bool:
-    shared = [word for word in name.terms if word.is_typical and (word.key in main_terms or _has(other.terms, word))]
-    is_verdict = name.is_general and name.judges and any(word.is_subject for word in shared)
-    kinds = {word.fault_kind for word in name.terms if word.is_typical} & {word.fault_kind for word in other.terms}
-    has_fault = any(word.is_fault for word in shared)
-    if (any(kinds) and likeness >= KINDRED) or ((is_verdict or has_fault) and likeness >= ALIKE):
+def _adds_nothing(name: Name, shared: list[Word], likeness: float) -> bool:
+    """Whether it is a mere verdict on the other's thing, or has few words and no fault of its own."""
+    if name.is_general and name.judges and likeness >= ALIKE and any(word.is_subject for word in shared):
         return True
     return _is_enough(shared, name, likeness) and not any(word.is_fault for word in {*name.terms} - {*shared})
+
+
+def _has_same_fault(name: Name, other: Name, shared: list[Word], likeness: float) -> bool:
+    kinds = {word.fault_kind for word in _typical(name)} & {word.fault_kind for word in other.terms}
+    return (any(kinds) and likeness >= KINDRED) or (any(word.is_fault for word in shared) and likeness >= ALIKE)
 
 
 def _only_details(name: Name, other: Name, likeness: float) -> bool:
@@ -56,8 +62,11 @@ def _only_details(name: Name, other: Name, likeness: float) -> bool:
     subjects = [word for word in name.terms if word.is_subject]
     if other.is_general and likeness >= ALIKE and subjects and all(_has(other.terms, word) for word in subjects):
         return True
-    typical = [word for word in name.terms if word.is_typical]
-    return _is_enough([word for word in other.terms if _has(typical, word)], other, likeness)
+    return _is_enough([word for word in other.terms if _has(_typical(name), word)], other, likeness)
+
+
+def _typical(name: Name) -> list[Word]:
+    return [word for word in name.terms if word.is_typical]
 
 
 def _is_enough(shared: list[Word], name: Name, likeness: float) -> bool:
