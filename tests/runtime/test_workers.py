@@ -47,7 +47,7 @@ def test_the_tables_are_the_same_at_any_thread_count_and_shard_size(rated, monke
     monkeypatch.setattr(reviews, "SHARD_BYTES", 10**9)
     whole = tables("whole", rated, threads=2)
     # The cascade adds up a word's neighbours in the order in which they were met.
-    weights = [{row[:-1]: row.weight for row in found.pop("word_aspects")} for found in (whole, alone)]
+    weights = [{row[:3]: row.weight for row in found.pop("word_aspects")} for found in (whole, alone)]
     assert weights[0] == pytest.approx(weights[1], rel=1e-12)
     assert whole == alone
 
