@@ -10,7 +10,7 @@ from graphaspect.aspects.domains import Domain, shown_preset
 from graphaspect.aspects.rated import with_rated
 from graphaspect.mentions.analyser import Carried
 from graphaspect.text import Parsed
-from graphaspect.transfer.bystanders import bystanders, subjects
+from graphaspect.transfer.bystanders import subjects
 from graphaspect.transfer.domains import glossed_domains
 from graphaspect.transfer.encoder import Encoder
 from graphaspect.transfer.glosses import glossed
@@ -56,14 +56,7 @@ def carry(
     own = aspects.seeds_in(language)
     takes_more = aspects.borrow and aspects.method == "tuned" and not aspects.discovered
     takers = [name for name in aspects.names if takes_more or not own[name]]
-    if not takers:
-        return Carried({}, valences)
-    sources = {
-        name: [seed for each in aspects.languages for seed in aspects.seeds_in(each)[name]] for name in aspects.names
-    }
-    ignored = [] if aspects.is_preset else aspects.ignore  # a preset's are English turns of phrase
-    written = [seed for listed in (*own.values(), aspects.ignored_in(language)) for seed in listed]
-    seeds = carry_seeds(sample, sources, bystanders(aspects, domain), ignored, written, encoder)
+    seeds = carry_seeds(sample, aspects, domain, encoder) if takers else {}
     return Carried({name: seeds[name] for name in takers if seeds.get(name)}, valences)
 
 

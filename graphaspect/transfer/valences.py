@@ -15,6 +15,7 @@ from graphaspect.text.language import CONTRAST, NEGATION, STOP
 from graphaspect.text.phrases import NO_MATCH
 from graphaspect.transfer.anchors import anchors
 from graphaspect.transfer.encoder import Encoder
+from graphaspect.transfer.ridge import ridge
 from graphaspect.transfer.sample import EmbeddedSample
 
 # All chosen on model-labelled sentences in nine languages.
@@ -49,7 +50,7 @@ def carry_valences(sample: EmbeddedSample, encoder: Encoder) -> dict[str, float]
     return {vocabulary.phrases[place]: round(float(valences[place]), 1) for place in np.flatnonzero(valences)}
 
 
-def _probe(encoder: Encoder) -> tuple[Doubles, float]:
+def _probe(encoder: Encoder) -> tuple[Doubles, Doubles]:
     """A ridge regression from vectors to valences, fitted on English words and clauses."""
     listed = review_valences()
     words = sorted((word for word in listed if " " not in word), key=key_of)
@@ -60,10 +61,7 @@ def _probe(encoder: Encoder) -> tuple[Doubles, float]:
     clauses = {clause: valence for name, valence in sides.items() for clause in anchors(name)}
     vectors, valences = encoder.embed([*known, *clauses]), np.array([*known.values(), *clauses.values()])
     weights = np.repeat([1.0, CLAUSE_WEIGHT], [len(known), len(clauses)])
-    centre, mean = weights @ vectors / weights.sum(), weights @ valences / weights.sum()
-    weighted = (vectors - centre).T * weights
-    slope = np.linalg.solve(weighted @ (vectors - centre) + PROBE_PENALTY * np.eye(len(centre)), weighted @ valences)
-    return slope, mean - centre @ slope
+    return ridge(vectors, valences, weights, PROBE_PENALTY)
 
 
 def _as_read(sample: EmbeddedSample, valences: Doubles) -> tuple[csr_array, Doubles]:
