@@ -19,20 +19,20 @@ from graphaspect.transfer.sample import EmbeddedSample
 # is to the aspect's seeds than to any other aspect's, or to plain words and bystanders.
 WEIGHTS = {
     "nearest": 1.6,  # the word's cosine with the aspect's nearest seed
-    "nearest_own": 1.1,  # and with the nearest of its name and the seeds that the user wrote
-    "lead": 1.8,  # how much nearer the nearest seed is than any other known word, if at all
-    "lead_if_rare": 4.0,  # the same, of either sign, over the word's uses
-    "bystander": -3.2,  # how much nearer a bystander is
-    "stop_word": -1.5,
-    "log_uses": -0.11,
-    "topic": 4.3,  # how far the word's clauses lean to the aspect's centre
+    "nearest_own": 1.3,  # and with the nearest of its name and the seeds that the user wrote
+    "lead": 1.7,  # how much nearer the nearest seed is than any other known word, if at all
+    "lead_if_rare": 4.1,  # the same, of either sign, over the word's uses
+    "bystander": -2.6,  # how much nearer a bystander is
+    "stop_word": -1.6,
+    "log_uses": -0.15,
+    "topic": 4.1,  # how far the word's clauses lean to the aspect's centre
     "margin": 5.1,  # theirs, by the one nearest word
-    "broad_margin": -7.2,  # by the nearest dozen, which a long list wins with any vague clause
-    "distinct_margin": 6.1,  # by the nearest few, once what all the clauses share is taken away
-    "class_score": 5.4,  # theirs, by a linear classifier of the known words
+    "broad_margin": -7.7,  # by the nearest dozen, which a long list wins with any vague clause
+    "distinct_margin": 6.3,  # by the nearest few, once what all the clauses share is taken away
+    "class_score": 5.6,  # theirs, by a linear classifier of the known words
     "rival_class_score": -2.4,  # and that of the best other class
-    "coverage": 6.3,  # the mean of all clauses' best margins, which is high if most are about some aspect
-    "intercept": -4.1,
+    "coverage": 5.9,  # how much nearer the average clause is to some seed than to any word of no aspect
+    "intercept": -4.3,
 }
 NAME_WEIGHT = 0.5  # in an aspect's centre, beside the mean of its seeds
 FEW_NEIGHBOURS, MANY_NEIGHBOURS = 3, 12
@@ -66,10 +66,10 @@ def gather_clues(sample: EmbeddedSample, known: Known, encoder: Encoder) -> Colu
     aside = (phrases @ meanings(known.bystanders, encoder).T).max(axis=1, initial=0, keepdims=True)
     usual = trust * sample.clause_vectors.mean(axis=0) + (1 - trust) * encoder.embed(anchors("remarks")).mean(axis=0)
     centres = _centres(classes[:-1], meanings([own[0] for own in known.own], encoder), clauses, trust)
-    margins, scores = _margins(_closeness(clauses, classes, 1)), _class_scores(clauses, classes)
+    closest, scores = _closeness(clauses, classes, 1), _class_scores(clauses, classes)
     of_clauses = {
         "topic": clauses @ centres.T,
-        "margin": margins,
+        "margin": _margins(closest),
         "broad_margin": _margins(_closeness(clauses, classes, MANY_NEIGHBOURS)),
         "distinct_margin": _margins(_closeness(unit(sample.clause_vectors - usual), classes, FEW_NEIGHBOURS)),
         "class_score": scores[:, :-1],
@@ -83,7 +83,7 @@ def gather_clues(sample: EmbeddedSample, known: Known, encoder: Encoder) -> Colu
         "bystander": np.maximum(aside - nearest, 0),
         "stop_word": (sample.vocabulary.flags & STOP > 0)[:, None],
         "log_uses": np.log(uses),
-        "coverage": np.full((1, 1), trust * margins.max(axis=1).mean()),
+        "coverage": np.full((1, 1), trust * (closest[:, :-1].max(axis=1) - closest[:, -1]).mean()),
         "intercept": np.ones((1, 1)),
     }
 

@@ -21,12 +21,12 @@ from graphaspect.transfer.sample import EmbeddedSample
 # All chosen on model-labelled sentences in nine languages.
 WORDS_A_SIDE = 1_000  # of the English lexicon, for the probe; its phrases made that worse
 CLAUSE_WEIGHT, CLAUSE_VALENCE, PROBE_PENALTY = 3, 2, 4  # of the English clauses, and the probe's L2 penalty
-WORD_SCALE, CLAUSE_SCALE = 1.4, 1.6  # the probe is timid in other languages
-WORD_SPARSITY = 0.7  # an L1 penalty on each word
-USE_SPARSITY, USE_POWER = 0.5, 0.7  # and on a power of its uses, which keeps a common word from a slight lean
-LEAST_VALENCE, MOST_VALENCE = 0.4, 3
-LEAST_STOP_VALENCE = 1.7  # a stop word must plainly be an opinion
-IDIOM_VALENCE = 1.4  # a pair needs this much, and this far from both of its words
+WORD_SCALE, CLAUSE_SCALE = 1.8, 2.0  # the probe is timid in other languages
+WORD_SPARSITY = 1.0  # an L1 penalty on each word
+USE_SPARSITY, USE_POWER = 0.7, 0.7  # and on a power of its uses, which keeps a common word from a slight lean
+LEAST_VALENCE, MOST_VALENCE = 0.3, 3
+LEAST_STOP_VALENCE = 2.2  # a stop word must plainly be an opinion
+IDIOM_VALENCE = 1.8  # a pair needs this much, and this far from both of its words
 ROUNDS, STEPS = 2, 60  # the scope of a negation depends on the lexicon, so each round reads the clauses anew
 
 
