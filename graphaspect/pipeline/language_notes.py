@@ -36,11 +36,13 @@ def _unread_notes(database: Database, selection: Selection) -> list[str]:
     total = reviews.count(database, replace(selection, with_text=True))
     return [
         f"{sum(unread.values()):,} of {total:,} reviews were not read, as their language has no seeds here "
-        f"({', '.join(listed)}). Their stars still count. {_way_to_read(database)}"
+        f"({', '.join(listed)}). Their stars still count. {_way_to_read(database, list(unread))}"
     ]
 
 
-def _way_to_read(database: Database) -> str:
+def _way_to_read(database: Database, unread: list[str]) -> str:
+    if not any(map(transfer.knows, unread)):
+        return f"To read them, give seeds under a heading such as [languages.{unread[0]}] in an aspect file."
     are_strays = transfer.are_strays(database)
     refit = "`graphaspect refit --all-languages`" if are_strays else "`graphaspect refit`"
     if not transfer.is_installed():

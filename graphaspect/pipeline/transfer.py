@@ -21,10 +21,17 @@ def is_installed() -> bool:
     return is_available()
 
 
+def knows(language: str) -> bool:
+    """Whether the model was trained on it. In any other, it would only guess."""
+    from graphaspect.transfer.model_files import LANGUAGES
+
+    return language in LANGUAGES
+
+
 def languages_to_carry(job: Job) -> list[str]:
     """The store's languages that lack seeds or a lexicon, if the encoder is there and they are more than strays."""
     lacking = _lacking(job.database)
-    return list(lacking) if lacking and not are_strays(job.database) and is_installed() else []
+    return list(filter(knows, lacking)) if lacking and not are_strays(job.database) and is_installed() else []
 
 
 def _lacking(database: Database) -> dict[str, int]:
@@ -46,7 +53,7 @@ def read_all_languages(database: Database) -> None:
 
 def preset_aspects(job: Job, sample: Sample, rating_names: list[str]) -> Aspects:
     """The built-in aspects for a sample that isn't English: none without the encoder, or if no preset fits."""
-    if not is_installed() or not len(sample.text.tokens):
+    if not is_installed() or not knows(sample.text.language) or not len(sample.text.tokens):
         return NO_PRESET
     from graphaspect.transfer.carrying import choose_aspects
     from graphaspect.transfer.encoder import Encoder
@@ -64,7 +71,7 @@ def carry_over(job: Job) -> None:
     database, aspects, encoder = job.database, job.aspects, Encoder(job.workers.count, job.progress)
     domain = load_preset(aspects.preset_name) if aspects.preset_name in preset_names() else NO_PRESET
     if aspects.may_borrow:
-        largest = sample_of(database, next(iter(languages.mix(database))))
+        largest = sample_of(database, next(filter(knows, languages.mix(database))))
         aspects, domain = with_lent_seeds(aspects, largest.text, largest.documents, encoder)
     transfer_tables.clear(database)
     for language, share in shares_of_work(counts).items():

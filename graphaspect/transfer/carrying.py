@@ -14,6 +14,7 @@ from graphaspect.transfer.bystanders import subjects
 from graphaspect.transfer.domains import glossed_domains
 from graphaspect.transfer.encoder import Encoder
 from graphaspect.transfer.glosses import glossed
+from graphaspect.transfer.rating_names import with_translated_ratings
 from graphaspect.transfer.sample import embed_clauses, embed_sample
 from graphaspect.transfer.seeds import carry_seeds
 from graphaspect.transfer.valences import carry_valences
@@ -26,7 +27,9 @@ DOMAIN_SHARE = 0.1  # a thousand clauses are plenty for their mean
 def choose_aspects(text: Parsed, documents: Sequence[str], rating_names: list[str], encoder: Encoder) -> Aspects:
     """The preset that the text shows, or NO_PRESET. It is taken whole: glosses are too rough to add or drop by."""
     gloss, domains = _in_english(text, documents, encoder, rating_names)
-    return with_rated(preset, rating_names, gloss, domains) if (preset := shown_preset(domains)).seeds else NO_PRESET
+    if not (preset := shown_preset(domains)).seeds:
+        return NO_PRESET
+    return with_rated(with_translated_ratings(preset, rating_names, encoder), rating_names, gloss, domains)
 
 
 def with_lent_seeds(

@@ -11,6 +11,11 @@ from typing import Any
 from graphaspect.errors import GraphAspectError
 
 MODEL, MEGABYTES = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 480
+# Those of its model card, with Norwegian as `no`, and Chinese.
+LANGUAGES = frozenset(
+    """ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my nl no pl pt ro
+    ru sk sl sq sr sv th tr uk ur vi zh""".split()  # noqa: SIM905
+)
 FILES = ("model.safetensors", "tokenizer.json")
 FOLDER_VARIABLE = "GRAPHASPECT_MODEL"
 NO_MODEL = "none"  # as that variable's value: do without the encoder

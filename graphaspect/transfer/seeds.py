@@ -17,7 +17,7 @@ from graphaspect.transfer.sample import EmbeddedSample
 from graphaspect.transfer.seed_clues import WEIGHTS, Known, gather_clues
 
 # All chosen on the collections on which the clues' weights were fitted.
-LEAST_SCORE = -1.25
+LEAST_SCORE = -1.15
 LEAST_NEAREST, SURE_NEAREST = 0.3, 0.7  # cosines with a seed; between these, a word must lead in enough of its clauses
 LEADING_SHARE = 0.5
 STEM_SHARE = 0.8  # of a stem's uses, which must be of one aspect for its seed to match by stem

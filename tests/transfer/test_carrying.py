@@ -100,6 +100,12 @@ def test_a_stray_review_loads_no_encoder_until_that_is_asked_for(hotels, cli, wi
     assert ("cleanliness", "complaint") in hotels.sql(query).tuples
 
 
+def test_a_language_that_the_model_does_not_know_stays_unread(store):
+    reviews = [{"text": "உணவு மிகவும் சுவையாக இருந்தது, சேவையும் நன்றாக இருந்தது."}, {"text": "The soup was very good."}]
+    assert "[languages.ta]" in store.ingest(reviews, preset="restaurants").notes[-1]
+    assert tables(store, TAUGHT) == {name: [] for name in TAUGHT}
+
+
 def test_with_no_network_and_no_model_the_error_says_what_to_do_and_the_store_is_unchanged(hotels, tmp_path):
     before, file = tables(hotels, PUBLIC), write_csv("es.csv", sentence_reviews("es", "restaurants"))
     done = run("ingest", file, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path / "empty"))
@@ -116,8 +122,9 @@ def test_an_english_ingest_and_a_query_import_nothing_of_the_extra(mixed, exampl
 
 
 def test_reviews_with_no_options_get_their_domains_preset(store, encoder):
-    notes = store.ingest(sentence_reviews("ja", "hotels")).notes
+    notes = store.ingest([row | {"rating_朝食": 4} for row in sentence_reviews("ja", "hotels")]).notes
     assert any(note.startswith("Chose preset hotels") for note in notes)
+    assert store.sql("SELECT DISTINCT aspect FROM aspect_ratings").tuples == [("food",)]
     for language in LANGUAGES:
         texts = list(LABELLED[language]["restaurants"])
         assert choose_aspects(parse(texts, language), texts, [], encoder).preset_name == "restaurants"
