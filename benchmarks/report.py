@@ -32,7 +32,7 @@ _ANSWER = f"""async (control) => {{
     {_PAINTED};
     return performance.now() - start;
 }}"""
-_SETTLED = "() => window.Plotly && [...document.querySelectorAll('.plot')].every((plot) => plot.querySelector('svg'))"
+_SETTLED = "() => window.Plotly && !document.querySelector('main > section:not([hidden]) .plot:empty')"
 
 
 def timed(session: CDPSession, step: Callable[[], float]) -> tuple[float, float]:

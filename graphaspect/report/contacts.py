@@ -11,9 +11,9 @@ CONTEXT = 40  # characters before a number, in which a word may say what it is
 
 _LETTER = rf"[^\W{UNSPACED_SCRIPTS}]"
 _LABEL = rf"(?:{_LETTER}|-){{1,63}}"
-_AT = r"(?:[@＠]| @ | ?[(\[]at[)\]] ?)"
+_AT = r"(?:[@＠]|%40| @ | ?[(\[]at[)\]] ?)"
 _DOT = r"(?:\.| ?[(\[]dot[)\]] ?)"
-_HAS_AT = re.compile(r"[@＠]|[(\[]at[)\]]", re.I)
+_HAS_AT = re.compile(r"[@＠]|%40|[(\[]at[)\]]", re.I)
 _EMAIL = re.compile(
     rf"{_LETTER}(?:{_LETTER}|[.%+'-]){{0,63}}{_AT}(?:{_LABEL}{_DOT}){{1,6}}(?:(?![\d_]){_LETTER}){{2,24}}", re.I
 )
@@ -33,7 +33,7 @@ _NO_PHONE_BEFORE = re.compile(rf"(?:{_CURRENCY}|\b(?:v|ver|version|build|firmwar
 _NO_PHONE_AFTER = re.compile(rf"(?:[.,]\d\d)? ?(?:{_CURRENCY}|%)", re.I)
 _PHONE_WORD = re.compile(
     r"\b(?:call|ring|dial|text|sms|contact|reach|fax|t[eé]l\b|t[eé]l[eé][fp]|tlf|mobil|cell|m[oó]vil|handy|whatsapp"
-    r"|phone|number|n[uú]m[eé]ro|nummer|appel|llam|ruf|тел|звон)|电话|電話|전화|هاتف|טלפון|📞|☎",
+    r"|phone|(?<!room )number|n[uú]m[eé]ro|nummer|appel|llam|ruf|тел|звон)|电话|電話|전화|هاتف|טלפון|📞|☎",
     re.I,
 )
 _DOTTED_PHONE = re.compile(r"(?:1\.)?\d{3}\. ?\d{3}\. ?\d{4}(?!\d|\.\d)|0\d{1,4}(?:\.\d{2,8})+(?![\d.])")
@@ -75,7 +75,8 @@ def _is_phone(written: str, before: str, after: str) -> bool:
         return False  # a round sum
     if "." in number and not (digits >= SHORTEST_SURE_PHONE and _DOTTED_PHONE.match(number)):
         # Versions, times and decimals. A sentence's end may still join a phone number to what follows it.
-        return any(sum(map(str.isdigit, part)) >= SHORTEST_SURE_PHONE for part in number.split("."))
+        longest = max(sum(map(str.isdigit, part)) for part in number.split("."))
+        return longest >= SHORTEST_SURE_PHONE and not re.fullmatch(r"\d{1,3}\.\d+", number)
     if _DATES_ONLY.fullmatch(number) and not (number[0] == "0" and digits == 10 and len(groups) == 5):
         return False
     if digits >= SHORTEST_SURE_PHONE:

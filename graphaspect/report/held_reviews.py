@@ -21,7 +21,7 @@ from graphaspect.store.database import Database
 from graphaspect.store.selection import Selection, Table
 
 # All set by judgement.
-MOST_ESTIMATES = 2_000_000  # reviews x aspects, which a browser adds up within the 100 ms that a filter may take
+MOST_ESTIMATES = 1_500_000  # reviews x aspects, which a browser adds up within the 100 ms that a filter may take
 PILOT = 1500  # reviews, whose size tells how many more may fit
 PILOT_EXCESS = 1.25  # few reviews compress less well than many, by up to this factor
 LONGEST_WORD = 24  # characters of an opinion in the word graph; more is a clause

@@ -82,7 +82,9 @@ def test_an_item_has_the_figures_of_show(inns, inns_page, view, item):
         for row in (row for row in shown if row.mentions):
             own = f"[data-aspect={row.aspect}]"
             (text,) = texts(page, own)
-            assert f"{row.stars:.1f} estimated stars ({row.low:.1f} to {row.high:.1f}), {row.mentions} mention" in text
+            assert (
+                f"{row.stars:.1f} estimated stars ({row.low:.1f} to {row.high:.1f}), {row.mentions:,} mention" in text
+            )
             assert not row.voiced or f"★ {row.mention_stars:.1f}" in text
             assert (
                 f"Praised in {row.praised or 'no'} review" in text
@@ -145,6 +147,12 @@ def test_items_and_segments_side_by_side_are_those_of_compare(inns, inns_page, v
     assert (
         listed(page) == inns.reviews(item="Alder", where={"country": "it"}, aspect="service", opinion="complaint").total
     )
+
+
+def test_a_report_on_one_item_of_several_still_sets_it_against_the_others(inns, inns_page, view):
+    own, whole = view(inns.report("birch.html", item="Birch")), view(inns_page, "view=item&item=Birch")
+    assert own.title() == "Birch" and "at the other items" in texts(own, "#weakest")[0]
+    assert texts(own, "#weakest, #fix .themes .note") == texts(whole, "#weakest, #fix .themes .note")
 
 
 def test_an_exact_half_is_rounded_as_on_the_command_line(store, cli, view):

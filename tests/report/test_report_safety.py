@@ -129,6 +129,7 @@ def test_right_to_left_and_unspaced_scripts_are_shown_and_searched_as_written(st
         "It cost $1,299.00, 1.250.000.000, 125 500 750 VND, Rp 123456789, €1 234 567,89 and 150000000.",
         "Version 10.0.19045.3803, v2024.10.15.1234, 120.0.6099.109 and build 1234567890.",
         "Rooms were 500-1000 or 999-1299 a night, open 10.30-11.30, rated 10/10 10/10 10/10.",
+        "Room numbers 3206-3210 face latitude 41.40755462473369. See /?find=[jo%40example.org]",
         "Count 1 2 3 4 5 6 7 8 9 10, order 1234567, meet @ 5pm, @hotel.front is good, 2@3.50 each.",
     ],
 )

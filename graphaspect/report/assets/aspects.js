@@ -2,7 +2,7 @@
 
 import { lastDay, periodName } from "./days.js";
 import { asTable, capitalised, element, joined, named, note } from "./elements.js";
-import { counted, fixed, whole } from "./numbers.js";
+import { fixed, whole } from "./numbers.js";
 import { ASPECTS, OVERALL, report } from "./outline.js";
 import { aspectQuotes, quoteBlock } from "./quotes.js";
 import { themesWith } from "./themes.js";
@@ -72,7 +72,7 @@ function aspectPanel(subject, aspect) {
       trend,
       note(
         `All reviewers: ${estimateName(standing, aspect)}, `,
-        scope.link(counted(mentions, figures.fromSample ? "sampled mention" : "mention"), { aspect }, mentions),
+        scope.link(figures.counted(mentions, "mention"), { aspect }, mentions),
         ".",
       ),
     ),

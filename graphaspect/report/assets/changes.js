@@ -6,7 +6,7 @@ import { storedDetail } from "./figures.js";
 import { hasRow, ofItem, raised, reviews, select } from "./held.js";
 import { itemHref, unfilteredScope } from "./links.js";
 import { counted, fixed, percent, rounded, whole } from "./numbers.js";
-import { isSample, report, themeNumbers } from "./outline.js";
+import { isSample, OVERALL, report, themeNumbers } from "./outline.js";
 import { quoteBlock } from "./quotes.js";
 import { href } from "./state.js";
 import { trendChart } from "./trend_chart.js";
@@ -36,7 +36,15 @@ function changeFinding(change) {
     ? shareMove("faulted", change)
     : ` ${lately > before ? "rose" : "fell"} from ${written(before)} to ${written(lately)} ${name}`;
   const subject = aspectName(aspect);
-  return { ...change, subject, move, written, isShare, wanted: { aspect, ...wanted }, title: `${subject}: ${name}` };
+  return {
+    ...change,
+    subject,
+    move,
+    written,
+    isShare,
+    wanted: { aspect, ...wanted },
+    title: `${subject}${aspect === OVERALL ? "" : ":"} ${name}`,
+  };
 }
 
 function alertFinding(alert) {
@@ -113,6 +121,15 @@ function findingEntry(finding, place, ownItem, unit) {
   );
 }
 
+function whyNone(detail, item) {
+  if (!detail) return "This was left out to keep the file small.";
+  if (item === undefined ? !report.summary.withDates : !detail.unit)
+    return "Not known: changes need reviews with dates.";
+  if (item === undefined)
+    return "No complaint or praise has changed enough to stand out among all items. One item alone may show more.";
+  return "No clear change: the latest reviews give no firm sign of one.";
+}
+
 export function changesPanel({ item, isFiltered, expanded }) {
   const detail = storedDetail(item);
   const findings = [...(detail?.alerts ?? []).map(alertFinding), ...(detail?.changes ?? []).map(changeFinding)];
@@ -126,17 +143,11 @@ export function changesPanel({ item, isFiltered, expanded }) {
     { href: href({ view: "item", all: isWhole ? undefined : "changes" }), "data-focus": "changes" },
     isWhole ? "Show fewer" : `Show ${whole(findings.length - SHOWN)} more`,
   );
-  const isDated = item === undefined ? report.summary.withDates : detail?.unit;
-  const otherwise = !detail
-    ? "This was left out to keep the file small."
-    : isDated
-      ? "No clear change: the latest reviews give no firm sign of one."
-      : "Not known: changes need reviews with dates.";
   return panel(
     "changes",
     "What changed lately",
     isFiltered && note("From all reviews: the filters don’t apply here."),
-    entries.length ? element("ol", { class: "entries" }, entries) : element("p", {}, otherwise),
+    entries.length ? element("ol", { class: "entries" }, entries) : element("p", {}, whyNone(detail, item)),
     findings.length > SHOWN && element("p", { class: "more on-screen" }, toggle),
   );
 }

@@ -72,7 +72,15 @@ function columnHeading({ entry, number }, state, chosen) {
     "×",
   );
   const name = state.by === undefined ? element("a", { href: itemHref(number) }, named(entry.name)) : named(entry.name);
-  return element("th", { scope: "col" }, name, rest.length > 0 && remove);
+  return element("th", { scope: "col" }, name, rest.length > 1 && remove);
+}
+
+// The bars of a table share a scale, which ends at its largest share.
+function largestShare(subjects) {
+  const shares = subjects.map(
+    ({ standing }) => Math.max(...standing.praised, ...standing.faulted) / standing.texts || 0,
+  );
+  return Math.max(0.05, ...shares);
 }
 
 function aspectCell(subject, aspect, subjects) {
@@ -103,7 +111,7 @@ function aspectCell(subject, aspect, subjects) {
       "div",
       { class: `side ${opinion}` },
       scope.link(`${percent(share)} ${column}`, { aspect, opinion }, count),
-      meter(share, opinion),
+      meter(share / largestShare(subjects), opinion),
     );
   };
   return [
@@ -160,18 +168,20 @@ function comparison(columns, figures, headingOf) {
           standing.mean && element("b", {}, scope.link(fixed(standing.mean, 2), { only: "starred" })),
       ),
       row("Weakest", ({ detail }) => detail.weakest !== null && named(aspectName(detail.weakest))),
+      row("Costliest complaints", (subject) => themesCell(subject, "complaint")),
+      row("Commonest praise", (subject) => themesCell(subject, "praise")),
       ASPECTS.filter(isSpoken).map((aspect) =>
         row(named(aspectName(aspect)), (subject) => aspectCell(subject, aspect, subjects)),
       ),
-      row("Costliest complaints", (subject) => themesCell(subject, "complaint")),
-      row("Commonest praise", (subject) => themesCell(subject, "praise")),
     ),
   );
 }
 
 export function showCompare(state) {
   const { figures, entries, first, usual, scopeOf } = choicesOf(state);
-  const columns = (state.compared.length ? state.compared : usual()).map((number) => ({
+  // One alone is set beside those that would be compared anyway.
+  const numbers = state.compared.length > 1 ? state.compared : [...new Set([...state.compared, ...usual()])];
+  const columns = numbers.map((number) => ({
     number,
     entry: entries[number - first],
     scope: scopeOf(number),

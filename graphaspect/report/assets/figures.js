@@ -51,7 +51,7 @@ function figuresOf(places, groupOf, isStored) {
     standings,
     isStored,
     fromSample,
-    counted: (number) => counted(number, fromSample ? "sampled review" : "review"),
+    counted: (number, noun = "review") => counted(number, fromSample ? `sampled ${noun}` : noun),
 
     // An item or a segment's value with its figures, or undefined if no review of it passes the filters.
     subject(number) {

@@ -9,18 +9,16 @@ import { fixed } from "./numbers.js";
 import { alone, report } from "./outline.js";
 import { overallPanel, starsPanel, weakestPanel } from "./overview.js";
 import { picker } from "./picker.js";
-import { ranked } from "./ranking.js";
 import { go, href } from "./state.js";
 import { fixPanel, praisePanel } from "./themes.js";
 import { wordsPanel } from "./words.js";
 
-const RIVALS = 2;
-
-function rivalsLink(state, figures) {
-  const leaders = ranked(figures.standings, state.priorities).map((row) => row.standing.number);
-  const compare = [state.item, ...leaders.filter((item) => item !== state.item).slice(0, RIVALS)];
-  const address = href({ view: "compare", by: undefined, compare: compare.map((item) => report.items[item].id) });
-  return element("a", { href: address }, "Compare with the leaders");
+function rivalsLink(item) {
+  return element(
+    "a",
+    { href: href({ view: "compare", by: undefined, compare: report.items[item].id }) },
+    "Compare with the leaders",
+  );
 }
 
 function heading(state, subject, figures) {
@@ -40,7 +38,7 @@ function heading(state, subject, figures) {
       "div",
       { class: "bar on-screen" },
       state.item !== undefined && [
-        rivalsLink(state, figures),
+        rivalsLink(state.item),
         element("a", { href: itemHref(undefined) }, "All items together"),
       ],
       picker("Open an item", report.items, (item) => go(itemHref(report.items.indexOf(item)))),

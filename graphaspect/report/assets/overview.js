@@ -2,7 +2,7 @@
 
 import { axis, COLOURS, chart, literal } from "./charts.js";
 import { element, meter, named, note, panel } from "./elements.js";
-import { counted, fixed, percent, rounded, whole } from "./numbers.js";
+import { fixed, percent, rounded, whole } from "./numbers.js";
 import { ASPECTS, OVERALL } from "./outline.js";
 import { hasManyComplaints } from "./themes.js";
 import { trendChart } from "./trend_chart.js";
@@ -75,7 +75,7 @@ export function weakestPanel(subject) {
 
 // The middle half of the other items on an aspect.
 function middleHalf(others, aspect) {
-  const stars = Float64Array.from(others, (other) => other.stars[aspect]).sort();
+  const stars = new Float64Array(others.map((other) => other.stars[aspect])).sort();
   return [0.25, 0.75].map((share) => stars[Math.round(share * (stars.length - 1))]);
 }
 
@@ -86,8 +86,7 @@ function label(aspect) {
     : characters.join("");
 }
 
-export function starsPanel({ standing, scope, figures }) {
-  const others = figures.standings.filter((other) => other !== standing);
+function starsFigure(standing, others, labels) {
   const halves = others.length ? ASPECTS.map((aspect) => middleHalf(others, aspect)) : [];
   const own = {
     x: standing.stars,
@@ -116,15 +115,7 @@ export function starsPanel({ standing, scope, figures }) {
     x: halves.map(([low, high]) => high - low + 0.02),
   };
   const lowest = Math.floor(Math.min(3, ...standing.low, ...halves.map(([low]) => low)));
-  const links = ASPECTS.map((aspect) => ({
-    href: scope.href({ aspect }, standing.mentions[aspect]),
-    label: `${aspectName(aspect)}: ${estimateName(standing, aspect)}, ${counted(standing.mentions[aspect], "mention")}`,
-    top: aspect / ASPECTS.length,
-    bottom: (aspect + 1) / ASPECTS.length,
-  }));
-  const labels = ASPECTS.map(label);
-  const margin = { l: 16 + 7 * Math.max(...labels.map((text) => text.length)), r: 8, t: 4, b: 22 };
-  const picture = chart("Each aspect’s estimated stars", { height: 30 + 27 * ASPECTS.length, margin, links }, () => ({
+  return {
     traces: halves.length ? [backdrop, own] : [own],
     xaxis: axis({ range: [lowest - 0.08, 5.08], dtick: lowest < 3 ? 1 : 0.5 }),
     yaxis: axis({
@@ -135,14 +126,27 @@ export function starsPanel({ standing, scope, figures }) {
       ticklabelstandoff: 6,
       automargin: true,
     }),
+  };
+}
+
+export function starsPanel({ standing, scope, figures }) {
+  const others = figures.standings.filter((other) => other !== standing);
+  const links = ASPECTS.map((aspect) => ({
+    href: scope.href({ aspect }, standing.mentions[aspect]),
+    label: `${aspectName(aspect)}: ${estimateName(standing, aspect)}, ${figures.counted(standing.mentions[aspect], "mention")}`,
+    top: aspect / ASPECTS.length,
+    bottom: (aspect + 1) / ASPECTS.length,
   }));
+  const labels = ASPECTS.map(label);
+  const margin = { l: 16 + 7 * Math.max(...labels.map((text) => text.length)), r: 8, t: 4, b: 22 };
+  const frame = { height: 30 + 27 * ASPECTS.length, margin, links };
   return panel(
     "stars",
     "Estimated stars by aspect",
-    picture,
+    chart("Each aspect’s estimated stars", frame, () => starsFigure(standing, others, labels)),
     note(
       "Lines are 90% intervals.",
-      halves.length > 0 && " Grey: the middle half of the other items.",
+      others.length > 0 && " Grey: the middle half of the other items.",
       standing.thin.includes(1) && " Hollow: hardly mentioned.",
     ),
   );

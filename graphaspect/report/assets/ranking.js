@@ -53,7 +53,7 @@ function makeSliders() {
   });
 }
 
-function heatHeadings(shares) {
+function heatHeadings(shares, fromSample) {
   const heading = (kind, ...text) => element("th", { scope: "col", class: kind }, text);
   return element(
     "tr",
@@ -62,16 +62,16 @@ function heatHeadings(shares) {
     heading("place", "#"),
     heading("moved", element("span", { class: "unseen" }, "Places gained")),
     heading("name", "Item"),
-    heading("figure", "Reviews"),
+    heading("figure", fromSample ? "Sampled" : "Reviews"),
     hasStars && heading("figure", "Mean"),
     heading("score", "Score"),
     report.aspects.map((name, aspect) => heading(`stars aspect-name ${shares[aspect] ? "" : "ignored"}`, name)),
   );
 }
 
-function heatCell(standing, aspect, level, scope) {
+function heatCell(standing, aspect, level, scope, figures) {
   const [thin, mentions] = [standing.thin[aspect], standing.mentions[aspect]];
-  const title = `${aspectName(aspect)}: ${estimateName(standing, aspect)}, ${counted(mentions, "mention")}`;
+  const title = `${aspectName(aspect)}: ${estimateName(standing, aspect)}, ${figures.counted(mentions, "mention")}`;
   const link = element(
     "a",
     { href: scope.href({ aspect }, mentions), title },
@@ -99,7 +99,8 @@ function tickBox(item, state) {
 
 function heatRow({ standing, score, place, moved }, level, state) {
   const { id, name } = report.items[standing.number];
-  const scope = itemScope(standing.number, itemFigures(state));
+  const figures = itemFigures(state);
+  const scope = itemScope(standing.number, figures);
   const mean = standing.mean !== null && scope.link(fixed(standing.mean, 2), { only: "starred" });
   return element(
     "tr",
@@ -111,7 +112,7 @@ function heatRow({ standing, score, place, moved }, level, state) {
     element("td", { class: "figure" }, scope.link(whole(standing.reviews), {}, standing.reviews)),
     hasStars && element("td", { class: "figure" }, mean),
     element("td", { class: "score" }, fixed(score, 2)),
-    standing.stars.map((stars, aspect) => heatCell(standing, aspect, level(stars), scope)),
+    standing.stars.map((stars, aspect) => heatCell(standing, aspect, level(stars), scope, figures)),
   );
 }
 
@@ -121,7 +122,7 @@ function drawHeatMap(rows, shares, state) {
   const most = stars.length ? Math.max(2, ...stars) : 5;
   const fewest = Math.min(most - 0.5, ...stars);
   const level = (own) => (own - fewest) / (most - fewest);
-  fill(find("#heat-map thead"), heatHeadings(shares));
+  fill(find("#heat-map thead"), heatHeadings(shares, itemFigures(state).fromSample));
   fill(
     find("#heat-map tbody"),
     rows.map((row) => heatRow(row, level, state)),
@@ -203,7 +204,11 @@ export function showRanking(state) {
   fill(
     find("#ticked"),
     ticked
-      ? element("a", { class: "button", href: href({ view: "compare" }) }, `Compare ${counted(ticked, "item")}`)
+      ? element(
+          "a",
+          { class: "button", href: href({ view: "compare" }) },
+          ticked > 1 ? `Compare ${counted(ticked, "item")}` : "Compare with the leaders",
+        )
       : "Tick items to compare them. A name opens the item, and a figure its reviews.",
   );
 }

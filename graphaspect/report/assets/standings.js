@@ -20,6 +20,7 @@ const TOTALS = [
   "voiced",
   "said",
 ];
+const byAspect = () => new Array(ASPECTS.length);
 const withinScale = (stars) => Math.min(5, Math.max(1, stars));
 
 // Sums of `_internal.review_totals`, for each group and aspect.
@@ -91,17 +92,17 @@ function addAspect(standing, aspect, totals, cell, own, usual) {
   const level = rules.z90 * rules.levelBias * bias;
   const wide = Math.sqrt(margin * margin + level * level * unrated(rules.storeRatings[aspect]));
   const enough = Math.max(Math.min(rules.fewestMentions, count), count / rules.reviewsAMention, 1);
-  standing.stars.push(rounded(own, 6));
-  standing.low.push(rounded(withinScale(own - wide), 6));
-  standing.high.push(rounded(withinScale(own + wide), 6));
-  standing.margin.push(rounded(margin, 6));
-  standing.cautious.push(usual + ((own - usual) * count * count) / (count * count + rules.credibilityPrior));
-  standing.thin.push(Number(mentions + ratings < enough || !count));
-  standing.mentions.push(mentions);
-  standing.praised.push(totals.praised[cell]);
-  standing.faulted.push(totals.faulted[cell]);
-  standing.voiced.push(totals.voiced[cell]);
-  standing.mentionStars.push(totals.voiced[cell] ? rounded(totals.said[cell] / totals.voiced[cell], 4) : null);
+  standing.stars[aspect] = rounded(own, 6);
+  standing.low[aspect] = rounded(withinScale(own - wide), 6);
+  standing.high[aspect] = rounded(withinScale(own + wide), 6);
+  standing.margin[aspect] = rounded(margin, 6);
+  standing.cautious[aspect] = usual + ((own - usual) * count * count) / (count * count + rules.credibilityPrior);
+  standing.thin[aspect] = Number(mentions + ratings < enough || !count);
+  standing.mentions[aspect] = mentions;
+  standing.praised[aspect] = totals.praised[cell];
+  standing.faulted[aspect] = totals.faulted[cell];
+  standing.voiced[aspect] = totals.voiced[cell];
+  standing.mentionStars[aspect] = totals.voiced[cell] ? rounded(totals.said[cell] / totals.voiced[cell], 4) : null;
 }
 
 function countsOf(places, groupOf) {
@@ -133,17 +134,17 @@ export function standingsOf(places, groupOf) {
     texts,
     unmatched,
     mean: starred ? rounded(total / starred, 10) : null,
-    stars: [],
-    low: [],
-    high: [],
-    margin: [],
-    cautious: [],
-    thin: [],
-    mentions: [],
-    praised: [],
-    faulted: [],
-    voiced: [],
-    mentionStars: [],
+    stars: byAspect(),
+    low: byAspect(),
+    high: byAspect(),
+    margin: byAspect(),
+    cautious: byAspect(),
+    thin: byAspect(),
+    mentions: byAspect(),
+    praised: byAspect(),
+    faulted: byAspect(),
+    voiced: byAspect(),
+    mentionStars: byAspect(),
   }));
   for (const aspect of ASPECTS) {
     const cells = standings.map(({ number }) => number * ASPECTS.length + aspect);

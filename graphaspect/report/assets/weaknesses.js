@@ -1,15 +1,21 @@
 // Where an item or a segment is weak, as insights/weaknesses.py has it, and which differ, as insights/comparisons.py.
 
-import { rounded, sum } from "./numbers.js";
+import { rounded } from "./numbers.js";
 import { ASPECTS, report } from "./outline.js";
 
 const { shrinkage, starsDeviation, fewestComplaints, leastRatio, leastGap, threshold } = report.rules.weakness;
 
 function assessAspect(own, others, aspect) {
-  const [texts, voiced] = [sum(others.map((one) => one.texts)), sum(others.map((one) => one.voiced[aspect]))];
+  let [texts, voiced, othersFaulted, said] = [0, 0, 0, 0];
+  for (const other of others) {
+    texts += other.texts;
+    voiced += other.voiced[aspect];
+    othersFaulted += other.faulted[aspect];
+    said += other.voiced[aspect] * other.mentionStars[aspect];
+  }
   if (!texts) return { weakness: null, behind: [], othersShare: null, othersStars: null };
-  const othersShare = rounded(sum(others.map((one) => one.faulted[aspect])) / texts, 6);
-  const said = sum(others.map((one) => one.voiced[aspect] * one.mentionStars[aspect]));
+  const othersShare = rounded(othersFaulted / texts, 6);
+
   const othersStars = voiced ? rounded(said / voiced, 4) : null;
   const [faulted, ownVoiced] = [own.faulted[aspect], own.voiced[aspect]];
   const gap = ownVoiced && voiced ? othersStars - own.mentionStars[aspect] : 0;

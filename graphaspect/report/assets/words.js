@@ -101,14 +101,18 @@ const aspectMark = (aspect) =>
     SHAPES[aspect % SHAPES.length],
   );
 
-function phrasesTable(subjects, scope) {
+function phrasesTable(subjects, scope, isPartial) {
   const cell = (subject, opinion) =>
     joined(
       [...subject[opinion].values()]
         .sort(byReviews)
         .slice(0, 8)
         .map(({ name, reviews }) =>
-          scope.link([named(name), ` ×${whole(reviews)}`], { subject: subject.name, word: name, opinion }),
+          scope.link([named(name), !isPartial && ` ×${whole(reviews)}`], {
+            subject: subject.name,
+            word: name,
+            opinion,
+          }),
         ),
       ", ",
     );
@@ -131,6 +135,7 @@ export function wordsPanel({ places, scope }) {
   const fewest = subjects[0].reviews < MANY_REVIEWS ? 1 : 2;
   const sides = SIDES.map((opinion) => sideOf(subjects, words, opinion, fewest));
   const strongest = Math.max(4, ...sides.flatMap(({ links }) => links.map((link) => link.reviews)));
+  // Counts in only some of the reviews would differ from the lists that they open.
   const isPartial = read.length < places.length;
   const node = ({ name, reviews }, wanted, mark) =>
     element(
@@ -172,6 +177,6 @@ export function wordsPanel({ places, scope }) {
       column(sides[1], "Words of complaint"),
     ),
     element("ul", { class: "key note", "aria-hidden": true }, key),
-    !isPartial && phrasesTable(subjects, scope),
+    phrasesTable(subjects, scope, isPartial),
   );
 }
