@@ -4,6 +4,7 @@ from collections.abc import Sequence, Set
 from typing import Any
 
 from graphaspect.insights.opinions import MOST_REVIEWS_QUOTED
+from graphaspect.insights.theme_lookup import awaits_themes
 from graphaspect.report import contacts, model_charts, names, theme_rows
 from graphaspect.report.items import Item
 from graphaspect.report.rules import rules
@@ -40,6 +41,7 @@ def outline(
         "summary": summary
         | {
             "selection": _in_words(selection),
+            "awaitsThemes": awaits_themes(database),
             "isSelection": selection != ALL,
             "largestItem": max(item.standing["reviews"] for item in items),
         },
@@ -97,6 +99,7 @@ def _left_out(front: Outline, held: int, detailed: int, unused_keys: list[str]) 
         (rows < total, f"{total - rows:,} of the {total:,} items. {reason} a row."),
         (detailed < rows, f"The changes and quotes of {total - detailed:,} of the {total:,} items. {reason} them."),
         (held < reviews, f"The text of {reviews - held:,} of the {reviews:,} reviews, which did not fit."),
+        (summary["awaitsThemes"], "Themes, which are found when reviews are next added, or by a refit."),
         (detailed > theme_rows.FEW_ITEMS, "An item's lesser themes, unless a filter is set."),
         (summary["isSelection"], _UNSELECTED),
         (True, "Authors. E-mail addresses and phone numbers are masked, like this: •••••."),

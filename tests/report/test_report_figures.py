@@ -155,6 +155,13 @@ def test_a_report_on_one_item_of_several_still_sets_it_against_the_others(inns, 
     assert texts(own, "#weakest, #fix .themes .note") == texts(whole, "#weakest, #fix .themes .note")
 
 
+def test_with_hardly_a_theme_what_to_fix_is_the_costliest_aspects(hotels, hotels_page, view):
+    shown = [row for item in hotels.rank() for row in hotels.show(item.item_id) if row.aspect == "service"]
+    cost, faulted = sum(row.cost * row.reviews for row in shown) / 125, sum(row.faulted for row in shown)
+    entry = f"Service−{cost:.2f} ★Faulted in {faulted} reviews"
+    assert any(text.startswith(entry) for text in texts(view(hotels_page, "view=item"), "#fix li"))
+
+
 def test_an_exact_half_is_rounded_as_on_the_command_line(store, cli, view):
     store.ingest(written(["Fine."] * 7, 4) + written(["Good."], 5), preset="hotels")
     page = view(store.report("report.html"))

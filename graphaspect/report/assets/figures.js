@@ -3,7 +3,7 @@
 import { aspectCosts, themesOf } from "./costs.js";
 import { ofItem, reviews, segmentValues, select } from "./held.js";
 import { counted, sum } from "./numbers.js";
-import { isSample, report, themeNumbers } from "./outline.js";
+import { ASPECTS, isSample, report, themeNumbers } from "./outline.js";
 import { standingsOf } from "./standings.js";
 import { trendsOf } from "./trends.js";
 import { unpack } from "./unpacking.js";
@@ -66,7 +66,12 @@ function figuresOf(places, groupOf, isStored) {
     together() {
       const unmatched = [0, 1, 2].map((kind) => total((one) => one.unmatched[kind]));
       const standing = { reviews: total((one) => one.reviews), texts: total((one) => one.texts), unmatched };
-      return { standing, places, detail: isStored ? storedDetail(undefined) : { themes: themesOf(places) } };
+      const detail = isStored ? storedDetail(undefined) : { themes: themesOf(places) };
+      // A sample's costs can't stand beside the store's counts.
+      if (isStored && isSample) return { standing, places, detail };
+      const faulted = ASPECTS.map((aspect) => total((one) => one.faulted[aspect]));
+      const aspects = aspectCosts(places).map((cost) => ({ cost }));
+      return { standing: { ...standing, faulted }, places, detail: { ...detail, aspects } };
     },
   };
 }

@@ -122,7 +122,7 @@ export function fixPanel(subject, { expanded }) {
   const everyComplaint = subject.scope.link("Read the reviews that complain", { opinion: "complaint" });
   const nothing = subject.standing.faulted
     ? "No review faults an aspect."
-    : ["No complaint recurs enough to be named. ", everyComplaint, "."];
+    : ["No recurring complaint has been found. ", everyComplaint, "."];
   return panel(
     "fix",
     "What to fix",
