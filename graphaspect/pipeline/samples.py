@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from graphaspect.runtime.arrays import Keys
+from graphaspect.runtime.arrays import Floats, Keys
 from graphaspect.store import reviews
 from graphaspect.store.database import Database
 from graphaspect.store.selection import ALL, Selection
@@ -19,14 +19,14 @@ class Sample:
     documents: list[str]
     review_ids: Keys
     item_names: list[str]  # for each review
+    stars: Floats  # its own, or NaN
 
 
 def sample_of(database: Database, language: str, selection: Selection = ALL) -> Sample:
     """Of the selected reviews in this language, whether or not they have been read. They are in order of their ids."""
     with reviews.sample(database, SAMPLE_BYTES, replace(selection, language=language), rated_first=False) as sample:
         shards = list(reviews.Shards(database, sample))
-    rows = sorted(
-        row for shard in shards for row in zip(shard["review_id"], shard["document"], shard["item_name"], strict=True)
-    )
-    ids, documents, items = ([row[column] for row in rows] for column in range(3))
-    return Sample(parse(documents, language), documents, np.array(ids, np.int64), items)
+    names = ("review_id", "document", "item_name", "stars")
+    rows = sorted(row for shard in shards for row in zip(*(shard[name] for name in names), strict=True))
+    ids, documents, items, stars = ([row[column] for row in rows] for column in range(len(names)))
+    return Sample(parse(documents, language), documents, np.array(ids, np.int64), items, np.array(stars, np.float32))

@@ -76,7 +76,8 @@ def carry_over(job: Job) -> None:
     transfer_tables.clear(database)
     for language, share in shares_of_work(counts).items():
         sample = sample_of(database, language)
-        _save(database, language, carry(aspects, domain, sample.text, sample.documents, encoder, share))
+        carried = carry(aspects, domain, sample.text, sample.documents, encoder, share, sample.stars)
+        _save(database, language, carried)
     database.save_settings(carried_from=counts)
 
 

@@ -1,5 +1,7 @@
 """What a store asks of the encoder: aspects for reviews that aren't English, and each language's seeds and lexicon."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -9,6 +11,7 @@ from graphaspect.aspects.definitions import Aspects
 from graphaspect.aspects.domains import Domain, shown_preset
 from graphaspect.aspects.rated import with_rated
 from graphaspect.mentions.analyser import Carried
+from graphaspect.runtime.arrays import Floats
 from graphaspect.text import Parsed
 from graphaspect.transfer.bystanders import subjects
 from graphaspect.transfer.domains import glossed_domains
@@ -51,11 +54,17 @@ def shares_of_work(counts: Mapping[str, int]) -> dict[str, float]:
 
 
 def carry(
-    aspects: Aspects, domain: Aspects, text: Parsed, documents: Sequence[str], encoder: Encoder, share: float = 1
+    aspects: Aspects,
+    domain: Aspects,
+    text: Parsed,
+    documents: Sequence[str],
+    encoder: Encoder,
+    share: float = 1,
+    stars: Floats | None = None,
 ) -> Carried:
     """The seeds and valences for the text's language. `domain` is its preset, or NO_PRESET. English has a lexicon."""
     sample, language = embed_sample(text, documents, encoder, share), text.language
-    valences = {} if language == "en" else carry_valences(sample, encoder)
+    valences = {} if language == "en" else carry_valences(sample, encoder, stars)
     own = aspects.seeds_in(language)
     takes_more = aspects.borrow and aspects.method == "tuned" and not aspects.discovered
     takers = [name for name in aspects.names if takes_more or not own[name]]

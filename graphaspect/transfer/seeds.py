@@ -19,6 +19,7 @@ from graphaspect.transfer.seed_clues import WEIGHTS, Known, gather_clues
 # All chosen on the collections on which the clues' weights were fitted.
 LEAST_SCORE = -1.15
 LEAST_NEAREST, SURE_NEAREST = 0.3, 0.7  # cosines with a seed; between these, a word must lead in enough of its clauses
+LITERAL, LITERAL_BONUS = 0.9, 2  # users expect a plain translation of an aspect's name or own seed to count
 LEADING_SHARE = 0.5
 STEM_SHARE = 0.8  # of a stem's uses, which must be of one aspect for its seed to match by stem
 
@@ -37,6 +38,9 @@ def carry_seeds(
     ignored = [] if aspects.is_preset else _bare(aspects.ignore)  # a preset's are English turns of phrase
     floors = (phrases @ meanings(ignored, encoder).T).max(axis=1, initial=LEAST_NEAREST, keepdims=True)
     scores = np.where(clues["nearest"] > floors, sum(WEIGHTS[name] * clues[name] for name in WEIGHTS), -np.inf)
+    scores[(clues["nearest_own"] > np.maximum(floors, LITERAL)) & (clues["lead"] > 0) & ~clues["stop_word"]] += (
+        LITERAL_BONUS
+    )
     chosen = np.where(scores.max(axis=1) > LEAST_SCORE, scores.argmax(axis=1), -1)
     is_sure = clues["nearest"][np.arange(len(chosen)), chosen] >= SURE_NEAREST
     chosen[~is_sure & ~_leads(sample, scores, chosen)] = -1

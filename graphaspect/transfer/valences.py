@@ -7,9 +7,9 @@ from scipy.sparse import csr_array
 
 from graphaspect.mentions.lexicon import Lexicon
 from graphaspect.mentions.negations import NEGATED_COMPLAINT, NEGATED_PRAISE
-from graphaspect.mentions.polarity import read_polarity
+from graphaspect.mentions.polarity import Polarity, read_polarity
 from graphaspect.mentions.valences import review_valences, valences_of
-from graphaspect.runtime.arrays import Doubles
+from graphaspect.runtime.arrays import Doubles, Floats, Ints
 from graphaspect.text.keys import key_of
 from graphaspect.text.language import CONTRAST, NEGATION, STOP
 from graphaspect.text.phrases import NO_MATCH
@@ -27,11 +27,13 @@ USE_SPARSITY, USE_POWER = 0.7, 0.7  # and on a power of its uses, which keeps a 
 LEAST_VALENCE, MOST_VALENCE = 0.3, 3
 LEAST_STOP_VALENCE = 2.2  # a stop word must plainly be an opinion
 IDIOM_VALENCE = 1.8  # a pair needs this much, and this far from both of its words
+# Stars this far to the other side silence a word. Chosen on French reviews of insurers, for held-out stars.
+LEAST_CONTRADICTION, UNSEEN_USES = 0.15, 20
 ROUNDS, STEPS = 2, 60  # the scope of a negation depends on the lexicon, so each round reads the clauses anew
 
 
-def carry_valences(sample: EmbeddedSample, encoder: Encoder) -> dict[str, float]:
-    """The valences of the sample's words and pairs that have one."""
+def carry_valences(sample: EmbeddedSample, encoder: Encoder, stars: Floats | None = None) -> dict[str, float]:
+    """The valences of the sample's words and pairs that have one. `stars` has each review's own, or NaN."""
     if not len(sample.clause_vectors) or not len(sample.phrase_vectors):
         return {}
     vocabulary, (slope, intercept) = sample.vocabulary, _probe(encoder)
@@ -44,9 +46,14 @@ def carry_valences(sample: EmbeddedSample, encoder: Encoder) -> dict[str, float]
 
     valences = _shrunk(priors, WORD_SPARSITY) * may_judge
     for _ in range(ROUNDS):
-        uses, sums = _as_read(sample, valences)
+        phrases, polarity = _as_read(sample, valences)
+        factors = np.where(valences[phrases] < 0, NEGATED_COMPLAINT, NEGATED_PRAISE)
+        uses = sample.by_clause(phrases, np.where(polarity.negated > 0, factors, 1))
+        sums = np.add.reduceat(polarity.valences[: sample.clause_bounds[-1]], sample.clause_bounds[:-1])
         valences = _lasso(uses * may_judge, targets - sums + uses @ valences, priors * may_judge, valences)
         valences = np.where(np.abs(valences) < LEAST_VALENCE, 0, valences.clip(-MOST_VALENCE, MOST_VALENCE))
+    if stars is not None and not np.isnan(stars).all():
+        valences[np.sign(valences) * _leans(sample, valences, stars) < -LEAST_CONTRADICTION] = 0
     return {vocabulary.phrases[place]: round(float(valences[place]), 1) for place in np.flatnonzero(valences)}
 
 
@@ -64,16 +71,22 @@ def _probe(encoder: Encoder) -> tuple[Doubles, Doubles]:
     return ridge(vectors, valences, weights, PROBE_PENALTY)
 
 
-def _as_read(sample: EmbeddedSample, valences: Doubles) -> tuple[csr_array, Doubles]:
-    """With this lexicon: what each phrase's valence counts in each clause, and the clauses' sums."""
+def _as_read(sample: EmbeddedSample, valences: Doubles) -> tuple[Ints, Polarity]:
+    """With this lexicon: each token's phrase, or -1 inside a pair, and the tokens' polarity."""
     text, vocabulary, listed = sample.text, sample.vocabulary, np.flatnonzero(valences)
     lexicon = Lexicon({vocabulary.phrases[place]: valences[place] for place in listed})
     polarity = read_polarity(text, [""] * (len(text.review_bounds) - 1), lexicon)
     matched = np.pad(listed, (0, 2), constant_values=-1)[polarity.matches]  # the negative kinds index the padding
-    phrases = np.where(polarity.matches == NO_MATCH, vocabulary.token_words, matched)
-    factors = np.where(polarity.negated > 0, np.where(valences[phrases] < 0, NEGATED_COMPLAINT, NEGATED_PRAISE), 1)
-    bounds = sample.clause_bounds
-    return sample.by_clause(phrases, factors), np.add.reduceat(polarity.valences[: bounds[-1]], bounds[:-1])
+    return np.where(polarity.matches == NO_MATCH, vocabulary.token_words, matched), polarity
+
+
+def _leans(sample: EmbeddedSample, valences: Doubles, stars: Floats) -> Doubles:
+    """How far above the average token's the stars of each phrase's reviews lie, where it isn't negated; shrunk towards 0."""
+    (phrases, polarity), token_stars = _as_read(sample, valences), stars.repeat(np.diff(sample.text.token_bounds))
+    kept = (phrases >= 0) & (polarity.negated == 0) & ~np.isnan(token_stars)
+    gaps = token_stars[kept] - np.nanmean(token_stars)
+    sums, counts = (np.bincount(phrases[kept], weights, len(valences)) for weights in (gaps, None))
+    return sums / (counts + UNSEEN_USES)
 
 
 def _lasso(uses: csr_array, targets: Doubles, priors: Doubles, start: Doubles) -> Doubles:

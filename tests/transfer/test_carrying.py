@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from foreign_sentences import LABELLED, SEEDS, sentence_reviews
 from store_support import PUBLIC, write_csv
@@ -153,6 +154,15 @@ def test_seeds_of_any_language_are_carried_and_english_keeps_its_lexicon(encoder
     texts = ["The battery died.", "A fair price.", "It came on Monday.", "Charging the battery is slow."]
     english = carry(aspects, NO_PRESET, parse(texts), texts, encoder)
     assert seeds_of(english)["battery"] == "akku" and not english.valences
+
+
+def test_a_word_whose_reviews_stars_contradict_it_has_no_valence(encoder):
+    texts = ["Gracias por todo.", "Una comida excelente.", "Un servicio horrible."] * 30
+    aspects, text = load_preset("restaurants"), parse(texts, "es")
+    for stars_of_thanks, is_praise in ((np.nan, True), (5, True), (1, False)):
+        stars = np.array([stars_of_thanks, 5, 1] * 30, np.float32)
+        valences = carry(aspects, NO_PRESET, text, texts, encoder, stars=stars).valences
+        assert (valences.get("gracias", 0) > 0) == is_praise and valences["excelente"] > 0 > valences["horrible"]
 
 
 def test_what_the_user_wrote_wins(encoder):
