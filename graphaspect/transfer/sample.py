@@ -16,7 +16,7 @@ from graphaspect.text.scanner import AFTER_BREAK, AFTER_PAUSE
 from graphaspect.transfer.encoder import Encoder
 
 # All set by judgement. The first three come to about 25 seconds of one core.
-MOST_WORDS, MOST_PAIRS, MOST_CLAUSE_TOKENS = 8_000, 2_000, 90_000
+MOST_WORDS, MOST_PAIRS, MOST_CLAUSE_TOKENS = 8_000, 3_000, 90_000
 SHORTEST_CLAUSE, LONGEST_CLAUSE = 2, 24  # tokens: a shorter one joins its neighbour, and a longer one is cut
 LONGEST_WORD = 40  # characters
 FEWEST_PAIR_USES = 3
@@ -87,7 +87,8 @@ def vocabulary_of(text: Parsed, most_words: int, most_pairs: int = 0) -> Vocabul
     token_flags, following = text.flags[text.tokens], np.roll(token_words, -1)
     continues = ~_starts_clause(text) & (token_flags & STOP == 0)
     continues[text.sentence_bounds[:-1]] = False
-    is_pair = np.roll(continues, -1) & (token_words >= 0) & (following >= 0) & (token_flags & (STOP | NEGATION) == 0)
+    may_open = token_flags & (NEGATION | CONTRAST) == 0  # a stop word may: "trop cher"
+    is_pair = np.roll(continues, -1) & (token_words >= 0) & (following >= 0) & may_open
     codes = np.where(is_pair, token_words.astype(np.int64) * len(words) + following, -1)
     pairs, pair_counts, token_pairs = _commonest(codes, most_pairs, FEWEST_PAIR_USES)
     parts = np.column_stack(np.divmod(pairs, max(len(words), 1)))

@@ -9,6 +9,7 @@ import numpy as np
 
 from graphaspect.aspects.definitions import Aspects
 from graphaspect.runtime.arrays import Doubles, Mask, Places
+from graphaspect.text import STOP
 from graphaspect.text.seeds import Seeds
 from graphaspect.transfer.anchors import centred, meanings
 from graphaspect.transfer.bystanders import bystanders
@@ -41,6 +42,8 @@ def carry_seeds(
     scores[(clues["nearest_own"] > np.maximum(floors, LITERAL)) & (clues["lead"] > 0) & ~clues["stop_word"]] += (
         LITERAL_BONUS
     )
+    vocabulary = sample.vocabulary
+    scores[vocabulary.is_pair & (vocabulary.flags[vocabulary.parts[:, 0]] & STOP > 0)] = -np.inf
     chosen = np.where(scores.max(axis=1) > LEAST_SCORE, scores.argmax(axis=1), -1)
     is_sure = clues["nearest"][np.arange(len(chosen)), chosen] >= SURE_NEAREST
     chosen[~is_sure & ~_leads(sample, scores, chosen)] = -1

@@ -81,7 +81,7 @@ def _as_read(sample: EmbeddedSample, valences: Doubles) -> tuple[Ints, Polarity]
 
 
 def _leans(sample: EmbeddedSample, valences: Doubles, stars: Floats) -> Doubles:
-    """How far above the average token's the stars of each phrase's reviews lie, where it isn't negated; shrunk towards 0."""
+    """For each phrase, its reviews' stars less the average token's, where it isn't negated; shrunk towards 0."""
     (phrases, polarity), token_stars = _as_read(sample, valences), stars.repeat(np.diff(sample.text.token_bounds))
     kept = (phrases >= 0) & (polarity.negated == 0) & ~np.isnan(token_stars)
     gaps = token_stars[kept] - np.nanmean(token_stars)
