@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphaspect.lda.layout import Documents
-from graphaspect.lda.sampler import SeedTopics
+from graphaspect.lda.word_topics import SeedTopics
 from graphaspect.runtime.arrays import Columns, Keys
 from graphaspect.text import Parsed
 from graphaspect.text.seeds import Seeds

@@ -1,19 +1,40 @@
 """Random numbers on lanes. A stream is a counter that is hashed, so any draw can be made anywhere, and made again."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from graphaspect.lda.lanes import LANES, any_lane, from_bits, load, sqrt, store, to_bits, to_floats, to_integers, where
-from graphaspect.runtime.arrays import Floats
+from graphaspect.lda.lanes import (
+    LANES,
+    from_bits,
+    load,
+    sqrt,
+    store,
+    to_bits,
+    to_floats,
+    to_integers,
+    where,
+)
+from graphaspect.runtime.arrays import Floats, Ints
 from graphaspect.runtime.kernel import kernel
 
 STEP = 0x9E3779B9  # odd, so a counter visits every 32-bit value
 LOG_2 = float(np.log(2))
 SMALLEST_LOG = -40.0  # keeps every product in the sampler clear of denormal floats, which are slow
+GAMMAS_AT_ONCE = 128 * LANES  # few enough to stay in the nearest cache
 
 helper = kernel(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
+
+
+class Salts(NamedTuple):
+    """What makes a sweep's streams differ from those of any other."""
+
+    phi: int
+    tokens: int
+
+
+def salts(random_seed: int, sweep: int) -> Salts:
+    return Salts(*np.random.SeedSequence([random_seed, sweep]).generate_state(2).tolist())
 
 
 @helper
@@ -58,30 +79,50 @@ def normal(counter: Any) -> Any:
     return sqrt(log(uniform(counter + STEP)) * -2) * sine
 
 
+@helper
+def _try_gamma(shape: Any, place: Any, attempt: int, salt: int) -> Any:
+    """One attempt by the method of Marsaglia and Tsang: a draw from Gamma(shape), or 0 where it is rejected."""
+    counter = scramble(scramble(place) ^ salt)
+    # A shape under 1 is drawn as shape + 1, then shrunk by a uniform number to the power 1 / shape.
+    shrink = where(shape < 1, log(uniform(counter)) / shape, 0.0)
+    d = where(shape < 1, shape + 1, shape) - 1 / 3
+    counter += 3 * attempt * STEP
+    root = 1 + normal(counter + STEP) / sqrt(d * 9)
+    t = root - 1
+    # The test of acceptance, arranged so that float32 holds for counts in the millions.
+    bound = 3 * d * (log(root) - t + t * t * (1 / 2 - t * (1 / 3)))
+    accepted = (root >= 1e-4) & (log(uniform(counter + 3 * STEP)) < bound)
+    return where(accepted, d * root * root * root * exp(where(shrink < SMALLEST_LOG, SMALLEST_LOG, shrink)), 0.0)
+
+
 @kernel()
-def _draw_gammas(shapes: Floats, lane_numbers: NDArray[np.uint32], salt: int) -> None:
-    for row in range(len(shapes) // LANES):
-        shape = load(shapes, row)
-        counter = scramble(scramble(load(lane_numbers, 0) + row * LANES) ^ salt)
-        # A shape under 1 is drawn as shape + 1, then shrunk by a uniform number to the power 1 / shape.
-        shrink = where(shape < 1, log(uniform(counter)) / shape, 0.0)
-        d = where(shape < 1, shape + 1, shape) - 1 / 3
-        c = 1 / sqrt(d * 9)
-        drawn = shape * 0
-        while any_lane(drawn == 0):
-            root = 1 + c * normal(counter + STEP)
-            counter += 3 * STEP
-            t = root - 1
-            # The test of acceptance, arranged so that float32 holds for counts in the millions.
-            bound = 3 * d * (log(root) - t + t * t * (1 / 2 - t * (1 / 3)))
-            accepted = (drawn == 0) & (root >= 1e-4) & (log(uniform(counter)) < bound)
-            drawn = where(accepted, d * root * root * root, drawn)
-        store(shapes, row, drawn * exp(where(shrink < SMALLEST_LOG, SMALLEST_LOG, shrink)))
+def _draw_gammas(counts: Ints, prior: float, salt: int, out: Floats) -> None:
+    """One attempt in twenty is rejected. Those are gathered for the next, so that no row of lanes waits for one."""
+    shapes, drawn = np.ones(GAMMAS_AT_ONCE, np.float32), np.empty(GAMMAS_AT_ONCE, np.float32)
+    places = np.zeros(GAMMAS_AT_ONCE, np.uint32)
+    for start in range(0, len(counts), GAMMAS_AT_ONCE):
+        own_counts, own_out = counts[start : start + GAMMAS_AT_ONCE], out[start : start + GAMMAS_AT_ONCE]
+        waiting, attempt = len(own_counts), 0
+        for index in range(waiting):
+            shapes[index], places[index] = np.float32(own_counts[index]) + np.float32(prior), start + index
+        while waiting:
+            for row in range(-(-waiting // LANES)):
+                store(drawn, row, _try_gamma(load(shapes, row), load(places, row), attempt, salt))
+            if attempt == 0:  # the same as below, but without a look at each place
+                for index in range(waiting):
+                    own_out[index] = drawn[index]
+            else:
+                for index in range(waiting):
+                    out[places[index]] = drawn[index]
+            rejected = np.uint64(0)
+            for index in range(waiting):
+                places[rejected] = places[index]
+                rejected += np.uint64(drawn[index] == 0)
+            waiting, attempt = int(np.int64(rejected)), attempt + 1
+            for index in range(waiting):
+                shapes[index] = np.float32(counts[places[index]]) + np.float32(prior)
 
 
-def gammas(counts: NDArray[np.integer], prior: float, salt: int) -> Floats:
-    """A draw from Gamma(count + prior) for each count, by the method of Marsaglia and Tsang."""
-    shapes = np.ones(-(-counts.size // LANES) * LANES, np.float32)
-    np.add(counts.ravel(), prior, out=shapes[: counts.size], dtype=np.float32)
-    _draw_gammas(shapes, np.arange(LANES, dtype=np.uint32), salt)
-    return shapes[: counts.size].reshape(counts.shape)
+def draw_gammas(counts: Ints, prior: float, salt: int, out: Floats) -> None:
+    """Fill `out`, which is contiguous, with a draw from Gamma(count + prior) for each count."""
+    _draw_gammas(counts.ravel(), prior, salt, out.ravel())

@@ -17,7 +17,7 @@ Of numba:
   other operands to numba's own rules, and `lower_builtin` matches on the classes `Lanes` and `types.Number`.
 - `context.cast(builder, value, from, to)` converts a number, and `context.get_data_type(dtype)` is the LLVM type of an
   array's element. `context.make_array(type)(context, builder, value).data` points at the first element.
-- `numba.core.cgutils` has `get_or_insert_function`, `is_true` and `intp_t`.
+- `numba.core.cgutils` has `get_or_insert_function` and `intp_t`.
 - An intrinsic's arguments arrive cast to the signature that it returned, and lowering may return None for `types.none`.
 
 Of llvmlite:
@@ -27,8 +27,8 @@ Of llvmlite:
 - Pointers know what they point at in llvmlite's IR layer (`as_pointer()`, `.pointee`, and `load` and `gep` with no
   type), though LLVM's own are opaque. llvmlite means to drop this, so it is the likeliest to break.
 
-Of LLVM: `llvm.sqrt.v16f32` exists, sixteen 1-bit lanes can be bitcast to a 16-bit integer, `align=1` allows any
-address, and vectors wider than the processor's are split. No fast-math flag is set, so no processor fuses operations.
+Of LLVM: `llvm.sqrt.v16f32` and `llvm.prefetch.p0` exist, `align=1` allows any address, and vectors wider than the
+processor's are split. No fast-math flag is set, so no processor fuses operations.
 """
 
 import operator
@@ -132,10 +132,6 @@ def _square_root(context: Any, builder: Any, value: Any, given: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, function, f"llvm.sqrt.v{LANES}f32"), [value])
 
 
-def _any_lane(context: Any, builder: Any, mask: Any, given: Any) -> Any:
-    return cgutils.is_true(builder, builder.bitcast(mask, ir.IntType(LANES)))
-
-
 def _conversion(result: Lanes, instruction: str) -> Any:
     return _unary(
         lambda _: result, lambda _, builder, value, __: getattr(builder, instruction)(value, _VECTORS[result])
@@ -144,7 +140,6 @@ def _conversion(result: Lanes, instruction: str) -> Any:
 
 spread = _unary(_common, lambda context, builder, value, given: _spread(context, builder, value, given, _common(given)))
 sqrt = _unary(lambda _: FLOATS, _square_root)
-any_lane = _unary(lambda _: types.boolean, _any_lane)
 to_floats, to_integers = _conversion(FLOATS, "sitofp"), _conversion(INTEGERS, "fptosi")
 from_bits, to_bits = _conversion(FLOATS, "bitcast"), _conversion(INTEGERS, "bitcast")
 
@@ -197,17 +192,32 @@ def store(typing: Any, array: Any, row: Any, lanes: Any) -> Any:
 
 
 @intrinsic
-def increment(typing: Any, counts: Any, indexes: Any) -> Any:
-    """Add one to `counts` at each lane's index. Lanes may name the same index."""
+def add_at(typing: Any, counts: Any, indexes: Any, amount: Any) -> Any:
+    """Add one number to `counts` at each lane's index. Lanes may name the same index."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        add = builder.fadd if isinstance(counts.dtype, types.Float) else builder.add
         for index in _each(builder, values[1]):
             address = _address(context, builder, counts, values[0], index)
-            count = builder.load(address)
-            add = builder.fadd if isinstance(counts.dtype, types.Float) else builder.add
-            builder.store(add(count, count.type(1)), address)
+            builder.store(add(builder.load(address), values[2]), address)
 
-    return types.none(counts, INTEGERS), lower
+    return types.none(counts, INTEGERS, counts.dtype), lower
+
+
+@intrinsic
+def prefetch(typing: Any, table: Any, indexes: Any) -> Any:
+    """Have the processor bring the element at each lane's index into its cache, if it can."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        pointer = ir.IntType(8).as_pointer()
+        kind = ir.FunctionType(ir.VoidType(), [pointer, _INDEX, _INDEX, _INDEX])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        to_read, nearest_cache, as_data = _INDEX(0), _INDEX(3), _INDEX(1)
+        for index in _each(builder, values[1]):
+            address = builder.bitcast(_address(context, builder, table, values[0], index), pointer)
+            builder.call(function, [address, to_read, nearest_cache, as_data])
+
+    return types.none(table, INTEGERS), lower
 
 
 def _transposer(into_lanes: bool) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphaspect.lda.lanes import LANES
-from graphaspect.runtime.arrays import Keys
+from graphaspect.runtime.arrays import Keys, Places
 
 BLOCK_WINDOWS = 4096  # few enough for their topic counts to stay in the cache
 
@@ -81,8 +81,7 @@ def lay_out(documents: Documents, window: int) -> Layout:
     first_slots = np.zeros(len(lengths) + 1, np.int64)
     first_slots[sentences] = batch_starts[:-1, None] * LANES + np.arange(LANES)
     slots = np.repeat(first_slots[:-1] - documents.sentence_starts[:-1].astype(np.int64) * LANES, lengths)
-    narrowest = np.uint16 if len(documents.keys) < 1 << 16 else np.uint32
-    words: NDArray[np.unsignedinteger] = np.zeros((batch_starts[-1], LANES), np.dtype(narrowest))
+    words: NDArray[np.unsignedinteger] = np.zeros((batch_starts[-1], LANES), _word_type(len(documents.keys)))
     words.ravel()[slots + np.arange(len(slots)) * LANES] = documents.tokens + 1
 
     return Layout(
@@ -97,6 +96,15 @@ def lay_out(documents: Documents, window: int) -> Layout:
         len(lengths),
         window_count,
     )
+
+
+def renumbered(layout: Layout, indexes: Places, words: int) -> Layout:
+    """The layout with its keys at these indexes of a vocabulary of so many words."""
+    return layout._replace(words=np.append(0, indexes + 1).astype(_word_type(words))[layout.words])
+
+
+def _word_type(words: int) -> np.dtype[np.unsignedinteger]:
+    return np.dtype(np.uint16 if words < 1 << 16 else np.uint32)
 
 
 def _stream_keys(review_ids: Keys, positions: Keys) -> Keys:

@@ -1,172 +1,149 @@
-"""Fits windowed LDA by partially collapsed Gibbs sampling, and folds new text into a fitted model.
+"""Fits windowed LDA by partially collapsed Gibbs sampling.
 
 Each sweep draws the topics' word probabilities, phi, from their Dirichlet posterior and then every token's topic and
-window given phi. That has the same posterior as the collapsed sampler, and makes the shards independent.
+window given phi. That has the same posterior as the collapsed sampler, and makes the chains independent. They stay
+with the workers, as do their merged counts: this process only hands out the tasks.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from graphaspect.lda import gibbs
-from graphaspect.lda.draws import gammas
-from graphaspect.lda.lanes import LANES
-from graphaspect.lda.layout import Documents, Layout, lay_out
+from graphaspect.lda.chains import Chain, ChainGroup
+from graphaspect.lda.layout import Documents, Layout, lay_out, renumbered
 from graphaspect.lda.settings import Settings
-from graphaspect.runtime.arrays import Doubles, Floats, Ints, Keys, Places
-from graphaspect.runtime.kernel import kernel
-from graphaspect.runtime.workers import Workers
+from graphaspect.lda.vocabulary import Vocabulary, WordUses, merged, vocabulary_of
+from graphaspect.lda.word_topics import SeedTopics, Tally, WordTopics
+from graphaspect.runtime.arrays import Doubles
+from graphaspect.runtime.workers import Held, Result, Workers
 
-SeedTopics = Mapping[int, Sequence[int]]  # the topics of each seed word's key
-FOLD_IN_BURN_IN, MOST_FOLD_IN_SAMPLES = 30, 50  # sweeps, set by judgement
-CHAIN_TOKENS = 200_000  # a few milliseconds' work, so that threads finish a sweep together
+CHAIN_TOKENS = 200_000  # a few milliseconds' work, so that the seats get even shares
+TOKEN_SECONDS = 1e-8  # about what a sweep takes for a token, as measured at 11 topics
+MERGING_SEAT = 0
 
 
-@dataclass(frozen=True)
-class Chain:
-    """The state of the sampler on one shard."""
+class _Piece(NamedTuple):
+    """Some reviews of a shard, with their words numbered by their own keys."""
 
     layout: Layout
-    rows: Ints  # where the shard's words stand in the vocabulary
-    cells: gibbs.Cells
-    sampled: NDArray[np.unsignedinteger] | None = None  # [sentence, topic]: tokens, summed over the samples so far
+    uses: WordUses
 
-    def sentence_topics(self) -> NDArray[np.unsignedinteger]:
-        assert self.sampled is not None
-        return self.sampled[:-1]
+
+class _Shard(NamedTuple):
+    seat: int
+    pieces: Held[list[_Piece]]
+    sizes: list[int]  # each piece's tokens
+
+
+def _as_given(documents: Documents) -> Documents:
+    return documents
 
 
 class Sampler:
     """A fit of the model. After `sweeps()`, `word_topics` and each chain's `sentence_topics()` are the result."""
 
-    def __init__(self, shards: Iterable[Documents], settings: Settings, seeds: SeedTopics, workers: Workers) -> None:
-        self.settings, self.seeds, self.workers = settings, seeds, workers
-        laid_out = [piece for pieces in workers.map(_lay_out_pieces, shards, settings.window) for piece in pieces]
-        self.keys = np.unique(np.concatenate([np.empty(0, np.int64), *(keys for _, keys in laid_out)]))
-        self.chains = [_start(layout, np.searchsorted(self.keys, keys)) for layout, keys in laid_out]
-        self.tokens = sum(int(np.count_nonzero(chain.layout.words)) for chain in self.chains)
-        self.counts = np.zeros((len(self.keys), settings.topics), np.int32)  # [word, topic], at the last sweep
-        self._summed_counts = np.zeros(self.counts.shape, np.int64)
+    def __init__(
+        self,
+        shards: Iterable[Any],
+        settings: Settings,
+        seeds: SeedTopics,
+        workers: Workers,
+        read: Callable[[Any], Documents] = _as_given,
+    ) -> None:
+        """`read` runs on the workers, for each shard."""
+        self.settings, self._workers, self._sweeps_started = settings, workers, 0
+        vocabulary, laid_out = self._lay_out(shards, read)
+        sizes = [size for shard in laid_out for size in shard.sizes]
+        self.keys, self.tokens = vocabulary.keys, sum(sizes)
+        shared = workers.hold(MERGING_SEAT, vocabulary)
+        layouts: list[Held[Layout]] = []
+        while laid_out:  # a shard is let go of as soon as it is renumbered
+            seat, pieces, own_sizes = laid_out.popleft()
+            layouts += [workers.start(seat, _renumbered, pieces, index, shared) for index in range(len(own_sizes))]
+        self._merger = workers.start(MERGING_SEAT, WordTopics, shared, settings, seeds)
+        self._runs = _even_runs(sizes, workers.seats_for(self.tokens * TOKEN_SECONDS))
+        self._groups = [
+            workers.start(seat, ChainGroup, len(self.keys), settings, *(layouts[index] for index in run))
+            for seat, run in enumerate(self._runs)
+        ]
+
+    def sweeps(self) -> Iterator[float]:
+        """Yield the log-likelihood of a token after each sweep."""
+        workers = self._workers
+        phi = workers.start(MERGING_SEAT, WordTopics.first_phi, self._merger)
+        running: deque[Held[float]] = deque()
+        for sweep in range(self.settings.sweeps):
+            tallies = [workers.start(s, ChainGroup.sweep, group, sweep, phi) for s, group in enumerate(self._groups)]
+            phi = workers.start(MERGING_SEAT, WordTopics.next_phi, self._merger, sweep, *tallies)
+            running.append(workers.start(MERGING_SEAT, _likelihood, self.tokens, phi, *tallies))
+            self._sweeps_started += 1
+            if len(running) > 1:  # a sweep ahead, so that the workers never wait for this process
+                yield workers.fetch(running.popleft())
+        yield workers.fetch(running.popleft())
 
     @property
     def word_topics(self) -> Doubles:
         """Tokens by word and topic, averaged over the samples."""
-        return self._summed_counts / self.settings.samples
+        return self._workers.fetch(self._workers.start(MERGING_SEAT, WordTopics.averaged, self._merger))
 
-    def sweeps(self) -> Iterator[float]:
-        """Yield the log-likelihood of a token after each sweep."""
-        settings = self.settings
-        seed_rows, seed_factors = _seed_factors(self.keys, self.seeds, settings)
-        for sweep in range(settings.sweeps):
-            phi_salt, token_salt = _salts(settings, sweep)
-            phi = self._draw_phi(sweep, phi_salt)
-            phi[seed_rows] *= seed_factors
-            is_sample = sweep >= settings.sweeps - settings.samples
-            self.counts = np.zeros_like(self.counts)
-            likelihood = 0.0
-            swept = self.workers.map(sweep_shard, self.chains, phi, settings, token_salt, is_sample)
-            for index, (cells, sampled, counts, shard_likelihood) in enumerate(swept):
-                chain = self.chains[index] = replace(self.chains[index], cells=cells, sampled=sampled)
-                _add_rows(self.counts, chain.rows, counts)
-                likelihood += shard_likelihood
-            if is_sample:
-                self._summed_counts += self.counts
-            yield likelihood / max(self.tokens, 1)
+    def of_each_chain(self, function: Callable[[Chain], Result]) -> list[Held[Result]]:
+        """`function(chain)` for each chain, in the order of the shards. No sweep may be running."""
+        return [
+            self._workers.start(seat, ChainGroup.of_chain, group, index, function, self._sweeps_started)
+            for seat, (group, run) in enumerate(zip(self._groups, self._runs, strict=True))
+            for index in range(len(run))
+        ]
 
-    def _draw_phi(self, sweep: int, salt: int) -> Floats:
-        if sweep == 0:
-            return np.full(self.counts.shape, 1 / max(len(self.keys), 1), np.float32)
-        phi = gammas(self.counts, self.settings.word_prior_at(sweep), salt)
-        _normalise_columns(phi)
-        return phi
+    def _lay_out(self, shards: Iterable[Any], read: Callable[[Any], Documents]) -> tuple[Vocabulary, deque[_Shard]]:
+        uses: list[WordUses] = []
+        laid_out: deque[_Shard] = deque()
+        for seat, pieces, summary in self._dealt(shards, read):
+            own_uses, sizes = self._workers.fetch(summary)
+            laid_out.append(_Shard(seat, pieces, sizes))
+            uses.append(own_uses)
+            if sum(len(part.keys) for part in uses) > 4 * len(uses[0].keys):  # shards repeat each other's words
+                uses = [merged(uses)]
+        return vocabulary_of(uses), laid_out
 
-
-def sweep_shard(
-    chain: Chain, phi: Floats, settings: Settings, salt: int, is_sample: bool
-) -> tuple[gibbs.Cells, NDArray[np.unsignedinteger] | None, Ints, float]:
-    """The shard's new cells, sample counts, word counts and log-likelihood. The chain is left as it was."""
-    chain, likelihood = _advance(chain, _shard_phi(phi, chain.rows), settings, salt, is_sample)
-    counts = np.zeros((len(chain.rows) + 1, settings.topics), np.int32)
-    gibbs.count_word_topics(chain.layout, chain.cells, gibbs.topic_bits(settings.topics), counts)
-    return chain.cells, chain.sampled, counts[1:], likelihood
+    def _dealt(
+        self, shards: Iterable[Any], read: Callable[[Any], Documents]
+    ) -> Iterator[tuple[int, Held[list[_Piece]], Held[tuple[WordUses, list[int]]]]]:
+        """Deal the shards round the seats, a few ahead of the one that is yielded."""
+        workers, running = self._workers, deque[Any]()
+        reader = workers.hold(MERGING_SEAT, read)
+        for seat, shard in enumerate(shards):
+            pieces = workers.start(seat, _pieces, reader, workers.hold(seat, shard), self.settings.window)
+            running.append((seat, pieces, workers.start(seat, _summary, pieces)))
+            if len(running) > workers.count:
+                yield running.popleft()
+        yield from running
 
 
-def fold_in(
-    documents: Documents,
-    word_topics: NDArray[np.floating],
-    totals: NDArray[np.floating],
-    settings: Settings,
-    seeds: SeedTopics,
-) -> NDArray[np.unsignedinteger]:
-    """New text's tokens by sentence and topic. A review's result doesn't depend on those that come with it.
-
-    `word_topics` has the model's counts for `documents.keys`, and `totals` each topic's count over all words, priors
-    included. A word that the model hasn't seen takes its topic from the words around it.
-    """
-    phi = np.where(word_topics.any(axis=1, keepdims=True), (word_topics + settings.alpha) / totals, 1).astype(
-        np.float32
-    )
-    seed_rows, seed_factors = _seed_factors(documents.keys, seeds, settings)
-    phi[seed_rows] *= seed_factors
-    chain = _start(lay_out(documents, settings.window), np.arange(len(phi)))
-    phi = _shard_phi(phi, chain.rows)
-    for sweep in range(FOLD_IN_BURN_IN + min(settings.samples, MOST_FOLD_IN_SAMPLES)):
-        chain, _ = _advance(chain, phi, settings, _salts(settings, sweep)[1], sweep >= FOLD_IN_BURN_IN)
-    return chain.sentence_topics()
+def _pieces(read: Callable[[Any], Documents], shard: Any, window: int) -> list[_Piece]:
+    return [
+        _Piece(lay_out(piece, window), WordUses(piece.keys, np.bincount(piece.tokens)))
+        for piece in read(shard).pieces(CHAIN_TOKENS)
+    ]
 
 
-def _lay_out_pieces(documents: Documents, window: int) -> list[tuple[Layout, Keys]]:
-    return [(lay_out(piece, window), piece.keys) for piece in documents.pieces(CHAIN_TOKENS)]
+def _summary(pieces: list[_Piece]) -> tuple[WordUses, list[int]]:
+    return merged([piece.uses for piece in pieces]), [int(piece.uses.tokens.sum()) for piece in pieces]
 
 
-def _start(layout: Layout, rows: Places) -> Chain:
-    """A chain with no token assigned: the first sweep assigns each given the ones before it."""
-    return Chain(layout, rows.astype(np.int32), np.full(layout.words.shape, gibbs.UNASSIGNED, np.uint16))
+def _renumbered(pieces: list[_Piece], index: int, vocabulary: Vocabulary) -> Layout:
+    layout, uses = pieces[index]
+    return renumbered(layout, vocabulary.rows_of(uses.keys), len(vocabulary.keys))
 
 
-def _advance(chain: Chain, phi: Floats, settings: Settings, salt: int, is_sample: bool) -> tuple[Chain, float]:
-    layout, sampled = chain.layout, chain.sampled
-    cells, likelihood = gibbs.resample(layout, chain.cells, phi, settings.window, settings.beta, settings.gamma, salt)
-    if is_sample:
-        sampled = _empty_counts(layout, settings) if sampled is None else sampled.copy()
-        gibbs.count_sentence_topics(layout, cells, gibbs.topic_bits(settings.topics), sampled)
-    return Chain(layout, chain.rows, cells, sampled), likelihood
+def _even_runs(sizes: list[int], most: int) -> list[list[int]]:
+    """The indexes of `sizes`, cut into at most `most` runs of about equal sum."""
+    middles = np.cumsum(sizes) - np.array(sizes) / 2
+    owners = middles * most // (sum(sizes) + 1)
+    return [np.flatnonzero(owners == owner).tolist() for owner in np.unique(owners)]
 
 
-def _empty_counts(layout: Layout, settings: Settings) -> NDArray[np.unsignedinteger]:
-    largest = int(np.diff(layout.batch_starts).max(initial=0)) * settings.samples
-    return np.zeros((layout.sentence_count + 1, settings.topics), np.uint16 if largest < 1 << 16 else np.uint32)
-
-
-def _shard_phi(phi: Floats, rows: Ints) -> Floats:
-    """The rows that a shard needs, close together in the cache, between the spare rows that the sweep reads."""
-    shard_phi = np.ones((1 + len(rows) + LANES, phi.shape[1]), np.float32)
-    np.take(phi, rows, axis=0, out=shard_phi[1:-LANES], mode="clip")
-    return shard_phi
-
-
-def _seed_factors(keys: Keys, seeds: SeedTopics, settings: Settings) -> tuple[Places, Floats]:
-    """The rows of the seed words, and for each: 1 on its own topics, 1 - eta on the others."""
-    rows = np.flatnonzero(np.isin(keys, np.array(list(seeds), np.int64)))
-    factors = np.full((len(rows), settings.topics), 1 - settings.eta, np.float32)
-    for factor, key in zip(factors, keys[rows].tolist(), strict=True):
-        factor[list(seeds[key])] = 1
-    return rows, factors
-
-
-def _salts(settings: Settings, sweep: int) -> list[int]:
-    return np.random.SeedSequence([settings.random_seed, sweep]).generate_state(2).tolist()
-
-
-@kernel()
-def _add_rows(total: Ints, rows: Ints, part: Ints) -> None:
-    for index in range(len(rows)):
-        row = rows[index]
-        for column in range(total.shape[1]):
-            total[row, column] += part[index, column]
-
-
-def _normalise_columns(table: Floats) -> None:
-    table *= (1 / np.einsum("ij->j", table, dtype=np.float64)).astype(np.float32)
+def _likelihood(tokens: int, _: object, *tallies: Tally) -> float:
+    """A token's mean log-likelihood. It takes the next phi only to wait for it: the sweep is then wholly done."""
+    return sum(tally.likelihood for tally in tallies) / max(tokens, 1)

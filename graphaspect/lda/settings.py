@@ -44,6 +44,9 @@ class Settings:
         """How many sweeps are kept as samples: the last fifth."""
         return max(1, self.sweeps // 5)
 
+    def is_sample(self, sweep: int) -> bool:
+        return sweep >= self.sweeps - self.samples
+
     def word_prior_at(self, sweep: int) -> float:
         """The annealed prior of a topic's words: flatter in early sweeps, it falls to alpha before the first sample.
 

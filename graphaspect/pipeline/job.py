@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from graphaspect.aspects.definitions import Aspects
+from graphaspect.runtime.arrays import Columns
 from graphaspect.runtime.workers import Workers
 from graphaspect.store.connection import NeedsDraft
 from graphaspect.store.database import Database
@@ -53,6 +54,13 @@ class Job:
         """A brief job is given up here, to be run again on a draft."""
         if self.brief:
             raise NeedsDraft
+
+    def counting(self, label: str, shards: Shards) -> Iterator[Columns]:
+        """The shards, with progress shown as they are taken."""
+        self.progress(label, 0, len(shards))
+        for done, shard in enumerate(shards, 1):
+            yield shard
+            self.progress(label, done, len(shards))
 
     def over(self, label: str, function: Callable[..., Result], shards: Shards, *shared: Any) -> Iterator[Result]:
         """`function(shard, *shared)` for each shard, in order, on the workers."""

@@ -1,12 +1,15 @@
 """Fits a topic model on the stored reviews, and folds new reviews into it."""
 
 from dataclasses import replace
-from itertools import starmap
+from functools import partial
 
+from graphaspect.lda.chains import Chain
 from graphaspect.lda.documents import documents_of, seed_topics, sentence_rows
+from graphaspect.lda.fold_in import fold_in
 from graphaspect.lda.layout import Documents
-from graphaspect.lda.sampler import Sampler, SeedTopics, fold_in
+from graphaspect.lda.sampler import Sampler
 from graphaspect.lda.settings import Settings
+from graphaspect.lda.word_topics import SeedTopics
 from graphaspect.mentions.analyser import Analyser
 from graphaspect.pipeline.job import Job
 from graphaspect.runtime.arrays import Columns, Doubles, Floats
@@ -20,13 +23,17 @@ READ = Selection(read=True)
 
 def fit(job: Job, model: Model) -> bool:
     """Replace the model of this name. False if there was no word to fit it on."""
+    return job.workers.retrying(partial(_fit, job, model))
+
+
+def _fit(job: Job, model: Model) -> bool:
     database, analyser = job.database, job.analyser()
     seeded = job.aspects.names if model.settings["seeded"] else []
     if seeded:  # the aspects may have changed since its last fit
         model = replace(model, settings=model.settings | {"topics": len(seeded) + model.settings["free"]})
     settings = _settings(model)
-    shards = job.over("Reading text", documents, Shards(database, READ), analyser)
-    sampler = Sampler(shards, settings, _seeds(model, analyser), job.workers)
+    shards = job.counting("Reading text", Shards(database, READ))
+    sampler = Sampler(shards, settings, _seeds(model, analyser), job.workers, partial(documents, analyser=analyser))
     model_registry.replace(database, model, reviews.count(database, READ) if sampler.tokens else 0)
     if not sampler.tokens:
         return False
@@ -34,9 +41,9 @@ def fit(job: Job, model: Model) -> bool:
         job.progress(f"Sweep {done} of {settings.sweeps}, log-likelihood {likelihood:.3f}", done, settings.sweeps)
     job.progress("Storing topics", 0, 1)
     topic_tables.save_words(database, model, sampler.keys, sampler.word_topics, seeded)
-    counts = [(c.layout.review_ids, c.layout.review_starts, c.sentence_topics()) for c in sampler.chains]
+    counts = sampler.of_each_chain(Chain.sentence_counts)
     del sampler  # its tokens take more memory than anything else
-    topic_tables.add_sentences(database, model, READ, starmap(sentence_rows, counts))
+    topic_tables.add_sentences(database, model, READ, (sentence_rows(*job.workers.fetch(held)) for held in counts))
     return True
 
 

@@ -1,5 +1,5 @@
-import copy
 import itertools
+import zlib
 from collections import Counter
 from dataclasses import replace
 
@@ -9,10 +9,15 @@ from lda_reference import assignments, collapsed, documents_of, flatten, held_ou
 from scipy import special, stats
 
 from graphaspect.errors import UsageError
-from graphaspect.lda.draws import gammas
-from graphaspect.lda.sampler import Sampler, fold_in, sweep_shard
+from graphaspect.lda.chains import ChainGroup
+from graphaspect.lda.draws import draw_gammas
+from graphaspect.lda.fold_in import fold_in
+from graphaspect.lda.layout import lay_out
+from graphaspect.lda.sampler import Sampler
 from graphaspect.lda.settings import Settings
-from graphaspect.runtime.workers import Workers
+from graphaspect.lda.vocabulary import Vocabulary
+from graphaspect.lda.word_topics import WordTopics
+from graphaspect.runtime.workers import Workers, WorkLostError
 
 
 def fit(reviews, settings, seeds=None, shard=10**6, threads=1):
@@ -20,6 +25,22 @@ def fit(reviews, settings, seeds=None, shard=10**6, threads=1):
     sampler = Sampler(shards, settings, seeds or {}, Workers(threads))
     list(sampler.sweeps())
     return sampler
+
+
+def chains_of(sampler):
+    return [held.future.result() for held in sampler.of_each_chain(lambda chain: chain)]
+
+
+def sentence_topics(sampler):
+    return np.vstack([chain.sentence_topics() for chain in chains_of(sampler)])
+
+
+def by_hand(reviews, settings, seeds):
+    """The parts of a fit without workers, whose hand-over would take most of the time of a tiny sweep."""
+    documents = documents_of(reviews)
+    vocabulary = Vocabulary(documents.keys, np.arange(len(documents.keys)))
+    group = ChainGroup(len(documents.keys), settings, lay_out(documents, settings.window))
+    return group, WordTopics(vocabulary, settings, seeds)
 
 
 def planted(count, topics, words_each, seed=0):
@@ -60,29 +81,35 @@ def exact_posterior(reviews, settings, seeds):
 
 @pytest.mark.parametrize(
     ("reviews", "window", "seeds"),
-    [([[[0, 1], [0], [2]]], 2, {}), ([[[0], [1, 0]]], 3, {0: [1]}), ([[[0, 1], [], [1]], [[0]]], 2, {1: [0]})],
+    [
+        ([[[0, 1], [0], [2]]], 2, {}),
+        ([[[0], [1, 0]]], 3, {0: [1]}),
+        ([[[0], [1, 0]]], 1, {}),
+        ([[[0], [0]]], 4, {}),
+        ([[[0], [1]]], 8, {}),
+        ([[[0, 1], [], [1]], [[0]]], 2, {1: [0]}),
+    ],
 )
 def test_long_run_frequencies_match_the_exact_posterior(reviews, window, seeds, monkeypatch):
     monkeypatch.setattr(Settings, "word_prior_at", lambda settings, sweep: settings.alpha)
     settings = Settings(topics=2, window=window, sweeps=24_000, alpha=0.4, beta=0.7, gamma=0.3, eta=0.7)
-    sampler = Sampler([documents_of(reviews)], settings, seeds, InTurn())
-    states = (assignments(sampler.chains[0], 2) for _ in sampler.sweeps())
-    seen = Counter((*z, *v) for z, v in itertools.islice(states, 0, None, 4))
+    group, merger = by_hand(reviews, settings, seeds)
+    phi, seen = merger.first_phi(), Counter()
+    for sweep in range(settings.sweeps):
+        phi = merger.next_phi(sweep, group.sweep(sweep, phi))
+        if sweep % 4 == 0:
+            seen[*np.concatenate(assignments(group.chains[0], 2))] += 1
     posterior = exact_posterior(reviews, settings, seeds)
     expected = np.array(list(posterior.values())) / sum(posterior.values()) * seen.total()
     assert stats.chisquare([seen[state] for state in posterior], expected).pvalue > 0.001
 
 
-class InTurn:
-    """Workers without threads, whose hand-over would take most of the time of a tiny sweep."""
-
-    def map(self, function, shards, *shared):
-        return [function(shard, *shared) for shard in shards]
-
-
 @pytest.mark.parametrize(("count", "prior"), [(0, 0.01), (0, 0.5), (0, 1.0), (1, 0.01), (7, 0.1), (3_000_000, 0.01)])
 def test_gamma_draws_follow_the_gamma_distribution(count, prior):
-    draws = gammas(np.full(100_003, count), prior, salt=1).astype(float)
+    drawn = np.zeros(100_003, np.float32)
+    draw_gammas(np.full(len(drawn), count, np.int32), prior, 1, drawn)
+    assert drawn.all()
+    draws = drawn.astype(float)
     levels = np.linspace(0.01, 0.99, 50)
     quantiles = stats.gamma(count + prior).ppf(levels)
     resolved = quantiles > 1e-15  # smaller draws are raised to a floor
@@ -93,7 +120,7 @@ def test_gamma_draws_follow_the_gamma_distribution(count, prior):
 @pytest.mark.parametrize("topics", [4, 20])
 def test_planted_topics_are_recovered(topics):
     reviews, truth = planted(60 * topics, topics, 30)
-    found = fit(reviews, Settings(topics=topics)).chains[0].sentence_topics().argmax(axis=1)
+    found = sentence_topics(fit(reviews, Settings(topics=topics))).argmax(axis=1)
     confusion = np.zeros((topics, topics))
     np.add.at(confusion, (truth, found), 1)
     assert confusion.max(axis=0).sum() / len(truth) > 0.88
@@ -102,7 +129,7 @@ def test_planted_topics_are_recovered(topics):
 def test_seeds_decide_which_topic_is_which():
     reviews, truth = planted(200, 4, 30)
     sampler = fit(reviews, Settings(topics=4), seeds={0: [0], 30: [1], 60: [2]})
-    assert (sampler.chains[0].sentence_topics().argmax(axis=1) == truth).mean() > 0.95
+    assert (sentence_topics(sampler).argmax(axis=1) == truth).mean() > 0.95
 
 
 def test_a_seed_of_full_strength_never_leaves_its_topics():
@@ -112,12 +139,20 @@ def test_a_seed_of_full_strength_never_leaves_its_topics():
 
 def test_held_out_likelihood_is_as_good_as_the_collapsed_samplers():
     seen, held = hold_out(planted(250, 6, 400)[0], np.random.default_rng(0))
-    ours, theirs = [], []
+    topics, words, ours, theirs = 6, 2400, [], []
     for random_seed in range(4):
-        settings = Settings(topics=6, random_seed=random_seed)
-        ours.append(held_out_likelihood(seen, held, *assignments(fit(seen, settings).chains[0], 6), 2400, settings))
-        theirs.append(held_out_likelihood(seen, held, *collapsed(seen, 2400, settings), 2400, settings))
+        settings = Settings(topics=topics, random_seed=random_seed)
+        found = assignments(chains_of(fit(seen, settings))[0], topics)
+        ours.append(held_out_likelihood(seen, held, *found, words, settings))
+        theirs.append(held_out_likelihood(seen, held, *collapsed(seen, words, settings), words, settings))
     assert np.mean(ours) > np.mean(theirs) - 0.02
+
+
+def test_every_processor_draws_the_same_model():
+    """The checksum is this sampler's own. It holds for all that it compiles to, and changes when the method does."""
+    reviews = [[[(7 * r + 3 * s + t * t) % 97 for t in range(r % 9)] for s in range(r % 7)] for r in range(400)]
+    sampler = fit(reviews, Settings(topics=19, window=4, sweeps=20))
+    assert zlib.crc32(sentence_topics(sampler).astype("<u4").tobytes()) == 455825052
 
 
 @pytest.mark.parametrize("window", [1, 3, 5])
@@ -125,7 +160,7 @@ def test_results_do_not_depend_on_threads_or_shards(window):
     reviews, settings = planted(900, 4, 30)[0], Settings(topics=4, sweeps=10, window=window)
     whole, split = fit(reviews, settings), fit(reviews, settings, shard=70, threads=3)
     assert np.array_equal(whole.word_topics, split.word_topics)
-    assert np.array_equal(whole.chains[0].sentence_topics(), np.vstack([c.sentence_topics() for c in split.chains]))
+    assert np.array_equal(sentence_topics(whole), sentence_topics(split))
     assert not np.array_equal(whole.word_topics, fit(reviews, replace(settings, random_seed=1)).word_topics)
 
 
@@ -134,7 +169,7 @@ def test_every_token_is_counted_once_in_each_sample():
     lengths = [random.integers(0, 5, random.integers(0, 6)) ** 3 for _ in range(300)] + [[40_000]]
     reviews = [[random.integers(50, size=length).tolist() for length in review] for review in lengths]
     sampler = fit(reviews, Settings(topics=17, sweeps=10))
-    assert sampler.chains[0].sentence_topics().sum(axis=1).tolist() == (2 * np.concatenate(lengths)).tolist()
+    assert sentence_topics(sampler).sum(axis=1).tolist() == (2 * np.concatenate(lengths)).tolist()
     assert np.array_equal(sampler.word_topics.sum(axis=1), np.bincount(flatten(reviews, 3)[0]))
 
 
@@ -143,13 +178,18 @@ def test_a_shard_may_have_more_words_than_sixteen_bits_can_number():
     assert sampler.word_topics.sum(axis=1).tolist() == [1] * 70_000
 
 
-def test_sweeping_a_shard_twice_gives_the_same_and_changes_no_argument():
-    settings = Settings(topics=4, sweeps=5)
-    sampler = fit(planted(30, 4, 30)[0], settings)
-    chain, phi = sampler.chains[0], gammas(sampler.counts, 0.1, 0)
-    before = copy.deepcopy((vars(chain), phi))
-    np.testing.assert_equal(sweep_shard(chain, phi, settings, 7, True), sweep_shard(chain, phi, settings, 7, True))
-    np.testing.assert_equal((vars(chain), phi), before)
+def test_a_sweep_that_is_repeated_or_left_out_is_refused():
+    group, merger = by_hand(planted(30, 4, 30)[0], Settings(topics=4, sweeps=5), {})
+    tally = group.sweep(0, merger.first_phi())
+    phi = merger.next_phi(0, tally)
+    for out_of_turn in (
+        lambda: group.sweep(0, phi),
+        lambda: group.sweep(2, phi),
+        lambda: merger.next_phi(0, tally),
+        merger.averaged,
+    ):
+        with pytest.raises(WorkLostError, match="lost its part"):
+            out_of_turn()
 
 
 def test_new_text_is_folded_in_whatever_comes_with_it():
