@@ -1,4 +1,4 @@
-"""Times every command and its Python twin, the peers, the very first run, ten times the size, and a cluster.
+"""Times every command and its Python twin, the peers, the very first run, and ten times the size.
 
 python benchmarks/speed.py DATA [--only PART...]
 """
@@ -173,20 +173,6 @@ def scale(bench: Bench) -> None:
         print(f"  {'topics fit --sweeps 10':22}{run(bench.store, 'topics', 'fit', '--sweeps', 10)}", flush=True)
 
 
-def cluster(bench: Bench) -> None:
-    """The writer's share is its own CPU time with a cluster, over its CPU time without."""
-    from distributed import LocalCluster
-
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as workers:
-        remote = ("--scheduler", workers.scheduler_address)
-        for file in (bench.hotels(5400), bench.hotels()):
-            ingests = [ingest_anew(bench.store, file, *HOTELS, *options) for options in ((), remote)]
-            fits = [run(bench.store, "topics", "fit", "--sweeps", 25, *options) for options in ((), remote)]
-            for label, (alone, helped) in (("ingest", ingests), ("topics fit --sweeps 25", fits)):
-                share = f"writer's CPU {helped.cpu_seconds:.1f} s of {alone.cpu_seconds:.1f} s"
-                print(f"{file.stem.split('-')[1]:>7} {label:24} alone {alone}   cluster {helped}   {share}", flush=True)
-
-
 def queries(bench: Bench) -> None:
     """Against `rank`, in turns. The hotels have no segment, so each review draws one of five values."""
     kinds = "['business', 'couple', 'family', 'solo', 'friends'][1 + (hash(id) % 5)::INTEGER] AS traveller_type"
@@ -207,7 +193,7 @@ def queries(bench: Bench) -> None:
         print(f"{' '.join(command):50}{cost}   {cost.seconds / costs[0].seconds:4.2f}x   CPU {cost.cpu_seconds:.2f} s")
 
 
-PARTS = {part.__name__: part for part in (first_run, peers, commands, queries, topic_steps, scale, cluster)}
+PARTS = {part.__name__: part for part in (first_run, peers, commands, queries, topic_steps, scale)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

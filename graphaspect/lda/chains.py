@@ -61,6 +61,6 @@ class ChainGroup:
         self.sweeps_done += 1
         return Tally(places.astype(np.int32), counts[WORDS].ravel()[places], likelihood)
 
-    def of_chain(self, index: int, function: Callable[[Chain], Result], sweeps_done: int) -> Result:
-        check_turn(self.sweeps_done, sweeps_done)
+    def of_chain(self, index: int, function: Callable[[Chain], Result]) -> Result:
+        check_turn(self.sweeps_done, self.settings.sweeps)
         return function(self.chains[index])

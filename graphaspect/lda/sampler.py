@@ -44,6 +44,8 @@ def _as_given(documents: Documents) -> Documents:
 class Sampler:
     """A fit of the model. After `sweeps()`, `word_topics` and each chain's `sentence_topics()` are the result."""
 
+    word_topics: Doubles  # tokens by key and topic, averaged over the samples
+
     def __init__(
         self,
         shards: Iterable[Any],
@@ -53,7 +55,7 @@ class Sampler:
         read: Callable[[Any], Documents] = _as_given,
     ) -> None:
         """`read` runs on the workers, for each shard."""
-        self.settings, self._workers, self._sweeps_started = settings, workers, 0
+        self.settings, self._workers = settings, workers
         vocabulary, laid_out = self._lay_out(shards, read)
         sizes = [size for shard in laid_out for size in shard.sizes]
         self.keys, self.tokens = vocabulary.keys, sum(sizes)
@@ -78,20 +80,16 @@ class Sampler:
             tallies = [workers.start(s, ChainGroup.sweep, group, sweep, phi) for s, group in enumerate(self._groups)]
             phi = workers.start(MERGING_SEAT, WordTopics.next_phi, self._merger, sweep, *tallies)
             running.append(workers.start(MERGING_SEAT, _likelihood, self.tokens, phi, *tallies))
-            self._sweeps_started += 1
             if len(running) > 1:  # a sweep ahead, so that the workers never wait for this process
                 yield workers.fetch(running.popleft())
-        yield workers.fetch(running.popleft())
-
-    @property
-    def word_topics(self) -> Doubles:
-        """Tokens by word and topic, averaged over the samples."""
-        return self._workers.fetch(self._workers.start(MERGING_SEAT, WordTopics.averaged, self._merger))
+        last = workers.fetch(running.popleft())
+        self.word_topics = workers.fetch(workers.start(MERGING_SEAT, WordTopics.averaged, self._merger))
+        yield last
 
     def of_each_chain(self, function: Callable[[Chain], Result]) -> list[Held[Result]]:
-        """`function(chain)` for each chain, in the order of the shards. No sweep may be running."""
+        """`function(chain)` for each chain, in the order of the shards, once the sweeps are done."""
         return [
-            self._workers.start(seat, ChainGroup.of_chain, group, index, function, self._sweeps_started)
+            self._workers.start(seat, ChainGroup.of_chain, group, index, function)
             for seat, (group, run) in enumerate(zip(self._groups, self._runs, strict=True))
             for index in range(len(run))
         ]
