@@ -8,13 +8,13 @@ from itertools import chain
 import numpy as np
 
 from graphaspect.aspects.definitions import Aspects
-from graphaspect.runtime.arrays import Doubles, Mask, Places
+from graphaspect.runtime.arrays import Columns, Doubles, Floats, Mask, Places
 from graphaspect.text import STOP
 from graphaspect.text.seeds import Seeds
 from graphaspect.transfer.anchors import centred, meanings
 from graphaspect.transfer.bystanders import bystanders
 from graphaspect.transfer.encoder import Encoder
-from graphaspect.transfer.sample import EmbeddedSample
+from graphaspect.transfer.sample import EmbeddedSample, Vocabulary
 from graphaspect.transfer.seed_clues import WEIGHTS, Known, gather_clues
 
 # All chosen on the collections on which the clues' weights were fitted.
@@ -37,13 +37,7 @@ def carry_seeds(
     language, known = sample.text.language, known_words(aspects, domain)
     clues, phrases = gather_clues(sample, known, encoder), centred(sample.phrase_vectors, encoder)
     ignored = [] if aspects.is_preset else _bare(aspects.ignore)  # a preset's are English turns of phrase
-    floors = (phrases @ meanings(ignored, encoder).T).max(axis=1, initial=LEAST_NEAREST, keepdims=True)
-    scores = np.where(clues["nearest"] > floors, sum(WEIGHTS[name] * clues[name] for name in WEIGHTS), -np.inf)
-    scores[(clues["nearest_own"] > np.maximum(floors, LITERAL)) & (clues["lead"] > 0) & ~clues["stop_word"]] += (
-        LITERAL_BONUS
-    )
-    vocabulary = sample.vocabulary
-    scores[vocabulary.is_pair & (vocabulary.flags[vocabulary.parts[:, 0]] & STOP > 0)] = -np.inf
+    scores = _scores(sample.vocabulary, clues, phrases @ meanings(ignored, encoder).T)
     chosen = np.where(scores.max(axis=1) > LEAST_SCORE, scores.argmax(axis=1), -1)
     is_sure = clues["nearest"][np.arange(len(chosen)), chosen] >= SURE_NEAREST
     chosen[~is_sure & ~_leads(sample, scores, chosen)] = -1
@@ -69,6 +63,15 @@ def known_words(aspects: Aspects, domain: Aspects) -> Known:
 
 def _bare(seeds: Iterable[str]) -> list[str]:
     return sorted({seed.lstrip("=") for seed in seeds})
+
+
+def _scores(vocabulary: Vocabulary, clues: Columns, to_ignored: Floats) -> Doubles:
+    """Each phrase's log-odds for each aspect, or minus infinity where it can be no seed."""
+    floors = to_ignored.max(axis=1, initial=LEAST_NEAREST, keepdims=True)
+    is_literal = (clues["nearest_own"] > np.maximum(floors, LITERAL)) & (clues["lead"] > 0) & ~clues["stop_word"]
+    scores = sum(WEIGHTS[name] * clues[name] for name in WEIGHTS) + LITERAL_BONUS * is_literal
+    opens_with_stop = vocabulary.is_pair & (vocabulary.flags[vocabulary.parts[:, 0]] & STOP > 0)
+    return np.where((clues["nearest"] > floors) & ~opens_with_stop[:, None], scores, -np.inf)
 
 
 def _leads(sample: EmbeddedSample, scores: Doubles, aspects: Places) -> Mask:
