@@ -98,6 +98,9 @@ def test_low_star_reviews_that_match_no_aspect_are_counted_and_open_with_the_unr
     page.get_by_role("button", name="Close").click()
     page.get_by_label("Language").select_option("Polish")
     assert texts(page, "#item-facts") == ["1 review, with a mean of 2.00 stars"]
+    shown = page.inner_text("#item")
+    assert "no review here is in a language that was read" in shown
+    assert not any(claim in shown for claim in ("No review faults", "Nothing stands out", "Not mentioned"))
 
 
 def test_the_word_graph_is_the_items_own_parts_praise_from_complaint_and_leads_to_sentences(inns_page, view):

@@ -10,7 +10,7 @@ import { alone, report } from "./outline.js";
 import { overallPanel, starsPanel, weakestPanel } from "./overview.js";
 import { picker } from "./picker.js";
 import { go, href } from "./state.js";
-import { fixPanel, praisePanel } from "./themes.js";
+import { fixPanel, praisePanel, unreadPanel } from "./themes.js";
 import { wordsPanel } from "./words.js";
 
 function rivalsLink(item) {
@@ -58,6 +58,10 @@ function panelsOf(subject, state) {
   if (subject.detail.isLeftOut) {
     const reason = plain("This item’s themes, trends and quotes were left out to keep the file small.");
     return [[], [reason, starsPanel(subject), aspectPanels(subject)]];
+  }
+  if (!subject.standing.texts && subject.standing.unmatched[2]) {
+    const fromStars = state.item === undefined ? [] : [overallPanel(subject), starsPanel(subject)];
+    return [[unreadPanel(subject), changesPanel(state), ...fromStars], []];
   }
   const first = [fixPanel(subject, state), changesPanel(state)];
   if (state.item === undefined) return [[...first, praisePanel(subject, state)], wordsPanel(subject)];

@@ -133,6 +133,12 @@ export function fixPanel(subject, { expanded }) {
   );
 }
 
+// In place of all that is said of the text: silence here must not pass for a lack of complaints.
+export function unreadPanel(subject) {
+  const unknown = element("p", {}, "Not known: no review here is in a language that was read.");
+  return panel("fix", "What to fix", unknown, unmatchedNote(subject));
+}
+
 export function praisePanel(subject, { expanded }) {
   return (
     themesWith(subject.detail, "praise").length > 0 &&
