@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from graphaspect.graph.word_weights import WordWeights
 from graphaspect.mentions.analyser import Analyser
 from graphaspect.pipeline import label_upkeep, model_upkeep, transfer, word_graph
 from graphaspect.pipeline.aspect_choice import borrow_seeds
@@ -16,7 +17,7 @@ from graphaspect.pipeline.teaching import stored_teaching, teach_aspects, teach_
 from graphaspect.pipeline.themes import learn_themes
 from graphaspect.stars.estimator import Estimator
 from graphaspect.stars.ngrams import Ngrams
-from graphaspect.store import aspect_tables, model_registry, reviews, star_tables, theme_tables
+from graphaspect.store import aspect_tables, model_registry, reviews, star_tables, theme_tables, transfer_tables
 from graphaspect.store.selection import ALL, Selection, Table
 
 # Refitting after a fixed share of change keeps the total work linear in the number of reviews.
@@ -63,12 +64,11 @@ def refit(job: Job) -> None:
     settle_languages(job)
     borrow_seeds(job.database, job.aspects)
     transfer.carry_over(job)
-    database, analyser, total = job.database, job.analyser(), reviews.count(job.database)
+    database, total = job.database, reviews.count(job.database)
     reviews.drop_empty_items(database)
-    reviews.mark_read(database, ALL, job.aspects.languages)
     aspect_tables.match_rating_names(database, ALL, job.aspects.rated_as)
     star_tables.clear(database)
-    words = word_graph.rebuild(job, analyser)
+    analyser, words = _read_anew(job)
     label_upkeep.follow_sentences(job)
     taught = teach_aspects(database, analyser, words)
     ngrams = learn_ngrams(job, analyser, words, taught)
@@ -89,6 +89,14 @@ def refit(job: Job) -> None:
         fitted_at=datetime.now(UTC).isoformat(timespec="seconds"),
     )
     model_upkeep.refit(job)
+
+
+def _read_anew(job: Job) -> tuple[Analyser, WordWeights]:
+    """What the encoder taught may outlive a refit, and only the new graph shows which of its words have left."""
+    analyser = job.analyser()
+    reviews.mark_read(job.database, ALL, job.aspects.languages)
+    words = word_graph.rebuild(job, analyser)
+    return _read_anew(job) if transfer_tables.forget_absent(job.database) else (analyser, words)
 
 
 def _take_in(job: Job, analyser: Analyser, new: Selection) -> None:

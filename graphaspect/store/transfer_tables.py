@@ -32,13 +32,15 @@ def add_valences(database: Database, language: str, by_phrase: dict[str, float])
     database.insert("_internal.valences", columns | {"language": np.full(len(by_phrase), language, object)})
 
 
-def forget_absent(database: Database) -> None:
-    """They are reviewers' words, so they go when no review has them any more."""
+def forget_absent(database: Database) -> bool:
+    """They are reviewers' words, so they go when no review has them any more. True if any went."""
+    gone = 0
     for table, column, is_carried in (("seeds", "seed", "source IS NOT NULL"), ("valences", "phrase", "true")):
-        database.run(f"""
+        gone += database.value(f"""
             DELETE FROM _internal.{table} WHERE rowid IN (
                 SELECT row FROM (
                     SELECT rowid AS row, language, unnest(string_split(ltrim({column}, '='), ' ')) AS word
                     FROM _internal.{table} WHERE {is_carried}
                 ) ANTI JOIN _internal.words USING (language, word)
             )""")
+    return gone > 0
