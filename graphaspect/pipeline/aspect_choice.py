@@ -42,9 +42,18 @@ def adopt_aspects(job: Job, wanted: Aspects | None, given: str | None = None) ->
     else:
         aspects = wanted.in_language(_language_of_seeds(database, wanted, given))
         aspects, notes = replace(aspects, borrowed={}, borrowed_ignore=[]), []
-    transfer_tables.clear(database)
+    if not _is_stored(database, aspects):  # without the encoder, what it taught could not be had again
+        transfer_tables.clear(database)
     store_aspects(database, aspects)
     return notes
+
+
+def _is_stored(database: Database, aspects: Aspects) -> bool:
+    """Whether the store has these aspects already, whatever file they came from and whatever they borrowed."""
+    if not (stored := database.setting("aspects")):
+        return False
+    former, wanted = (replace(one, borrowed={}, borrowed_ignore=[], origin="") for one in (Aspects(**stored), aspects))
+    return former == wanted
 
 
 def _language_of_seeds(database: Database, aspects: Aspects, given: str | None) -> str:
