@@ -5,6 +5,7 @@ from graphaspect.insights.explanations import Explanation, aspect_rows
 from graphaspect.pipeline.languages import languages_of
 from graphaspect.pipeline.scores import score_shard, shard_of
 from graphaspect.pipeline.teaching import stored_scorer
+from graphaspect.pipeline.word_graph import has_former_keys
 from graphaspect.runtime.arrays import Columns
 from graphaspect.stars.estimator import Estimator, History, estimate
 from graphaspect.stars.evidence import Evidence
@@ -29,7 +30,12 @@ def explain_text(database: Database, text: str) -> Explanation:
     parsed = analyser.parse([text], language if is_read else None)
     sentences = {"position": parsed.sentence_positions, "start": parsed.sentence_starts, "stop": parsed.sentence_stops}
     aspects, unread_language = aspect_rows(database, estimates), None if is_read else language
-    return Explanation(text, _records(sentences), _records(scored.mentions), aspects, None, unread_language)
+    explanation = Explanation(text, _records(sentences), _records(scored.mentions), aspects, None, unread_language)
+    if has_former_keys(database):
+        explanation.notes.append(
+            "An earlier release made this store, so opinions in new text are missed until `graphaspect refit`."
+        )
+    return explanation
 
 
 def _records(columns: Columns) -> list[dict[str, float]]:

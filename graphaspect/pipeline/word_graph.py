@@ -8,13 +8,16 @@ from scipy.sparse import csr_array
 from graphaspect.graph.counts import Counts, CountSum, count_text, sentence_rows
 from graphaspect.graph.word_weights import Weigher, WordWeights
 from graphaspect.mentions.analyser import Analyser
-from graphaspect.pipeline.job import Job
+from graphaspect.pipeline.job import Job, aspects_of
 from graphaspect.runtime.arrays import Columns
 from graphaspect.store import graph_tables, reviews
 from graphaspect.store.database import Database
 from graphaspect.store.reviews import Shards
 from graphaspect.store.selection import ALL, Selection, Table
+from graphaspect.text.keys import KeyIndex
+from graphaspect.text.language import term_key
 from graphaspect.text.scanner import scan
+from graphaspect.text.seeds import Seeds
 
 
 def rebuild(job: Job, analyser: Analyser) -> WordWeights:
@@ -80,7 +83,21 @@ def _split_unread(job: Job, selection: Selection) -> None:
 
 
 def stored_word_weights(database: Database, analyser: Analyser) -> WordWeights:
-    return WordWeights.of_rows(graph_tables.weights(database), analyser.aspects)
+    words = WordWeights.of_rows(graph_tables.weights(database), analyser.aspects)
+    return _rekeyed(database, words, analyser.language) if has_former_keys(database) else words
+
+
+def has_former_keys(database: Database) -> bool:
+    """Release 0.1.0 had other stems and keys for every language but English. They stay until the store's next refit."""
+    return bool(database.setting("needs_refit")) and aspects_of(database).language != "en"
+
+
+def _rekeyed(database: Database, words: WordWeights, language: str) -> WordWeights:
+    former = graph_tables.spellings(database).tuples
+    term_of = Seeds({"": [written for written, _ in former]}, [], language).term_of
+    keys = {term_key(term_of[written], language): key for written, key in former}
+    rows = words.index.find(np.array([*keys.values()], np.int64))
+    return WordWeights(KeyIndex(np.array([*keys], np.int64)), words.weights[np.append(rows, -1)])
 
 
 def _weigher(analyser: Analyser, language: str) -> Weigher:

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from graphaspect.rows import Rows
 from graphaspect.runtime.arrays import Columns, Doubles, Ints, Keys
 from graphaspect.store import aspect_tables, transfer_tables
 from graphaspect.store.database import Database
@@ -107,6 +108,15 @@ def weights(database: Database) -> Columns:
     query = "SELECT key, aspect_id, weight FROM _internal.term_weights JOIN _internal.terms USING (term_id)"
     found = database.columns(query)
     return found | {"aspect": aspect_tables.positions_of(database, found["aspect_id"])}
+
+
+def spellings(database: Database) -> Rows:
+    """Each way in which a term is written, with the term's key: the rarest words first, and the seeds last."""
+    return database.rows("""
+        SELECT written, key FROM _internal.terms JOIN (
+            SELECT language, stem AS term, word AS written, sum(count) AS uses FROM _internal.words GROUP BY ALL
+            UNION ALL SELECT language, term, seed, NULL FROM _internal.seeds
+        ) USING (language, term) ORDER BY uses NULLS LAST, written""")
 
 
 def add_weights(database: Database, ids: Ints, weights: Doubles) -> None:
