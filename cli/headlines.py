@@ -19,7 +19,7 @@ def weakest(aspects: Sequence[Row], others: str = OTHER_ITEMS) -> Text:
     """The weakest aspect and why, in one sentence."""
     row = next((row for row in aspects if row.weakest), None)
     if row is None and not aspects[0].texts:
-        return Text("unknown: no review has text.")
+        return Text("unknown: no review has text that was read.")
     if row is None and aspects[0].others_texts:
         return one_line(f"nothing stands out: no aspect is clearly worse than {others}.")
     if row is None:

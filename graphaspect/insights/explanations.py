@@ -6,6 +6,7 @@ from typing import Any
 
 from graphaspect.errors import GraphAspectError
 from graphaspect.rows import Rows
+from graphaspect.runtime.language_names import language_name
 from graphaspect.store import aspect_tables
 from graphaspect.store.database import Database
 
@@ -56,9 +57,8 @@ class Explanation(Rows):
             for part in by_position.get(sentence["position"], [sentence])
         ]
         parts.sort(key=lambda part: (part["start"], part.get("aspect", "")))
-        notes = [f"It was not read: this store has no seeds in its language, {unread_language}."] * bool(
-            unread_language
-        )
+        unread = unread_language and language_name(unread_language)
+        notes = [f"It was not read: this store has no seeds in its language, {unread}."] if unread else []
         super().__init__(COLUMNS, [tuple(map(part.get, COLUMNS)) for part in parts], notes)
 
 

@@ -3,7 +3,10 @@
 import re
 
 from graphaspect.errors import GraphAspectError
+from graphaspect.runtime.language_names import language_name
+from graphaspect.store import languages
 from graphaspect.store.database import Database
+from graphaspect.store.selection import Selection
 
 # For suggestions, set by judgement: the least Jaro-Winkler similarity, and what a word gains for the log of its count.
 LEAST_SIMILARITY, COMMON_WORD_BONUS = 0.85, 0.01
@@ -52,4 +55,6 @@ def find_term(database: Database, wanted: str, language: str | None) -> int:
         bonus=COMMON_WORD_BONUS,
     )
     way_out = f"Did you mean {', '.join(row.word for row in near)}?" if near else "Give one word, or a seed phrase."
+    if unread := languages.mix(database, Selection(unread=True, language=language and language.lower())):
+        way_out += f" The graph has no words of the unread reviews, in {', '.join(map(language_name, unread))}."
     raise GraphAspectError(f"'{wanted}' is not in the word graph. {way_out}")

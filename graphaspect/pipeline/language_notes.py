@@ -11,10 +11,12 @@ from graphaspect.store.selection import ALL, Selection
 LANGUAGES_NAMED = 5
 # By judgement: a text of this size in a language that the detector knows hardly ever leaves it in doubt.
 TELLING_BYTES, FEWEST_DOUBTFUL = 100, 10
+FEWEST_RATED = 20  # by judgement: fewer rated reviews teach next to no opinion word
 
 
 def language_notes(database: Database, selection: Selection = ALL) -> list[str]:
-    return _unknown_notes(database, selection) + _unread_notes(database, selection)
+    kinds = _unknown_notes, _opinionless_notes, _unread_notes
+    return [note for notes_of in kinds for note in notes_of(database, selection)]
 
 
 def _unknown_notes(database: Database, selection: Selection) -> list[str]:
@@ -28,25 +30,46 @@ def _unknown_notes(database: Database, selection: Selection) -> list[str]:
     ]
 
 
+def _opinionless_notes(database: Database, selection: Selection) -> list[str]:
+    read = languages.mix(database, replace(selection, read=True))
+    unrated = languages.without_opinions(database, FEWEST_RATED)
+    if not (lacking := {code: count for code, count in read.items() if code in unrated}):
+        return []
+    note = (
+        f"Praise and complaints will be missed in some reviews ({_listed(lacking)}): their language has no lexicon "
+        "here, and too few ratings to learn one from."
+    )
+    if any(map(transfer.knows, lacking)) and not transfer.is_installed():
+        note += f" For a lexicon, {transfer.way_to_get()}, and then run {_refit_command(database)}."
+    return [note]
+
+
+def _listed(counts: dict[str, int]) -> str:
+    listed = [f"{language_name(language)} {count:,}" for language, count in counts.items()]
+    listed[LANGUAGES_NAMED:] = ["and others"] * (len(listed) > LANGUAGES_NAMED)
+    return ", ".join(listed)
+
+
 def _unread_notes(database: Database, selection: Selection) -> list[str]:
     if not (unread := languages.mix(database, replace(selection, unread=True))):
         return []
-    listed = [f"{language_name(language)} {count:,}" for language, count in unread.items()]
-    listed[LANGUAGES_NAMED:] = ["and others"] * (len(listed) > LANGUAGES_NAMED)
     total = reviews.count(database, replace(selection, with_text=True))
     return [
         f"{sum(unread.values()):,} of {total:,} reviews were not read, as their language has no seeds here "
-        f"({', '.join(listed)}). Their stars still count. {_way_to_read(database, list(unread))}"
+        f"({_listed(unread)}). Their stars still count. {_way_to_read(database, list(unread))}"
     ]
 
 
 def _way_to_read(database: Database, unread: list[str]) -> str:
     if not any(map(transfer.knows, unread)):
         return f"To read them, give seeds under a heading such as [languages.{unread[0]}] in an aspect file."
-    are_strays = transfer.are_strays(database)
-    refit = "`graphaspect refit --all-languages`" if are_strays else "`graphaspect refit`"
+    refit = _refit_command(database)
     if not transfer.is_installed():
-        return f"To read them, run {transfer.INSTALL} and then {refit}."
-    if are_strays:
+        return f"To read them, {transfer.way_to_get()}, and then run {refit}."
+    if transfer.are_strays(database):
         return f"They are too few to load the multilingual encoder unasked: {refit} does."
     return "The multilingual encoder found too little in them."
+
+
+def _refit_command(database: Database) -> str:
+    return "`graphaspect refit --all-languages`" if transfer.are_strays(database) else "`graphaspect refit`"

@@ -21,6 +21,14 @@ def is_installed() -> bool:
     return is_available()
 
 
+def way_to_get() -> str:
+    """What to do when the encoder isn't there."""
+    from graphaspect.transfer.model_files import FOLDER_VARIABLE, is_switched_off
+
+    unset = f"unset {FOLDER_VARIABLE}, which switches off the extra graphaspect[multilingual]"
+    return unset if is_switched_off() else f"run {INSTALL}"
+
+
 def knows(language: str) -> bool:
     """Whether the model was trained on it. In any other, it would only guess."""
     from graphaspect.transfer.model_files import LANGUAGES
@@ -47,7 +55,7 @@ def are_strays(database: Database) -> bool:
 
 def read_all_languages(database: Database) -> None:
     if not is_installed():
-        raise GraphAspectError(f"--all-languages needs the encoder. Run {INSTALL} first.")
+        raise GraphAspectError(f"--all-languages needs the encoder. First {way_to_get()}.")
     database.save_settings(all_languages=True)
 
 

@@ -43,6 +43,15 @@ def main_language(database: Database) -> str:
     return given_language(database) or next(iter(mix(database)), DEFAULT_LANGUAGE)
 
 
+def without_opinions(database: Database, fewest_rated: int) -> set[str]:
+    """The languages with no lexicon, their own or carried over, and fewer rated reviews than this."""
+    query = """
+        SELECT language FROM _internal.reviews
+        WHERE language <> 'en' AND language NOT IN (SELECT language FROM _internal.valences)
+        GROUP BY language HAVING count(*) FILTER (stars IS NOT NULL OR rated_aspects IS NOT NULL) < $fewest"""
+    return {language for (language,) in database.rows(query, fewest=fewest_rated).tuples}
+
+
 def undetected(database: Database, selection: Selection, characters: int) -> Iterator[Columns]:
     """The `review_id` and `opening` of the texts that the detector hasn't seen, a batch at a time."""
     unseen = "FROM _internal.reviews WHERE size > 0 AND sure_language IS NULL AND $selection"

@@ -32,7 +32,11 @@ class ModelFiles:
 
 def is_available() -> bool:
     """Whether the extra is installed and not switched off. It imports none of the libraries."""
-    return os.environ.get(FOLDER_VARIABLE, "").strip().lower() != NO_MODEL and all(map(find_spec, LIBRARIES))
+    return not is_switched_off() and all(map(find_spec, LIBRARIES))
+
+
+def is_switched_off() -> bool:
+    return os.environ.get(FOLDER_VARIABLE, "").strip().lower() == NO_MODEL
 
 
 def model_files(progress: Progress) -> ModelFiles:

@@ -3,11 +3,13 @@
 import random
 import tomllib
 
+import duckdb
 import pytest
 from cafe_reviews import ASPECT_FILE, SEEDS, SENTENCES, TRUTH, cafe_reviews
 from store_support import PUBLIC, about
 
 import graphaspect
+from graphaspect.text.keys import key_of
 
 MIXED = [*cafe_reviews("en", 60), *cafe_reviews("fr", 50), *cafe_reviews("es", 40)]
 ENGLISH_ONLY = {"aspects": SEEDS["en"], "borrow": False}
@@ -49,7 +51,13 @@ def test_reviews_with_no_seeds_are_counted_and_never_guessed_at(store, cli):
     assert "90 of 150" in cli("themes").err and "30 of 50" in cli("show", "Café 1").err
     assert {row.texts for row in store.themes()} <= {60}
     for arguments in (["fr0"], ["--text", SENTENCES["fr"]["food"][0][0]]):
-        assert "not read" in cli("explain", *arguments).err
+        assert all(words in cli("explain", *arguments).err for words in ("not read", "French"))
+    assert "unread reviews, in French, Spanish" in " ".join(cli("graph", "word", "prix").err.split())
+
+
+def test_an_item_with_only_unread_reviews_is_not_said_to_have_no_text(store, cli):
+    store.ingest([{"item": "Bistro", "text": row["text"]} for row in cafe_reviews("fr", 5)], aspects=ENGLISH_ONLY)
+    assert "no review has text that was read" in cli("show", "Bistro").out
 
 
 def test_no_seed_or_opinion_word_matches_in_another_language(store):
@@ -86,6 +94,47 @@ def test_a_files_languages_may_be_written_as_people_do(store):
 def test_all_languages_cannot_be_read_without_the_extra(hotels, cli):
     outcome = cli("refit", "--all-languages")
     assert outcome.code == 1 and "graphaspect[multilingual]" in outcome.err
+
+
+def test_the_way_to_the_encoder_is_to_switch_it_on_or_else_to_install_it(store, monkeypatch):
+    assert "unset GRAPHASPECT_MODEL" in store.ingest(MIXED[:90], aspects=ENGLISH_ONLY).notes[-1]
+    monkeypatch.delenv("GRAPHASPECT_MODEL")
+    monkeypatch.setattr("graphaspect.transfer.model_files.LIBRARIES", ["no_such_library"])
+    assert "pip install" in store.ingest(MIXED[90:]).notes[-1]
+
+
+def test_a_language_with_neither_lexicon_nor_ratings_is_said_to_lack_opinions(store):
+    rows = [{"text": row["text"]} if row["id"].startswith(("fr", "en")) else row for row in MIXED]
+    (note,) = [note for note in store.ingest(rows, aspects=ASPECT_FILE).notes if "will be missed" in note]
+    assert "French" in note and "Spanish" not in note and "English" not in note
+
+
+def test_a_text_is_explained_by_the_keys_of_the_first_release(store):
+    store.ingest(cafe_reviews("fr", 30), aspects=SEEDS["fr"], language="fr")
+    with duckdb.connect(store.path) as client:
+        for (term,) in client.sql("SELECT term FROM _internal.terms").fetchall():
+            client.execute("UPDATE _internal.terms SET key = ? WHERE term = ?", [key_of(term), term])
+        client.sql("UPDATE _internal.settings SET value = 'true' WHERE name = 'needs_refit'")
+    for aspect, ((sentence, *_), _) in SENTENCES["fr"].items():
+        explanation = store.explain(text=sentence)
+        assert [row.aspect for row in explanation] == [aspect] and "refit" in explanation.notes[0]
+
+
+@pytest.mark.parametrize("others", [0, 30], ids=["subtracted", "refitted"])
+def test_a_removal_without_the_encoder_erases_what_that_took_from_those_reviews(store, others):
+    secret = {"id": "secret", "item": "Café 1", "text": "Le potage de ce café est vraiment abracadabrantesque."}
+    store.ingest([secret, *MIXED[:110]], aspects=ENGLISH_ONLY)
+    with duckdb.connect(store.path) as client:
+        client.sql("""
+            INSERT INTO _internal.seeds (aspect, seed, term, borrowed, language, source)
+            VALUES ('food', 'potage', 'potag', true, 'fr', 'soup'), ('value', 'prix', 'prix', true, 'fr', 'price');
+            INSERT INTO _internal.valences VALUES ('fr', 'abracadabrantesque', -2)""")
+    store.refit()
+    assert len(store.sql("FROM carried_seeds")) == 2 and store.sql("FROM carried_valences")
+    ids = store.sql(f"SELECT review_id FROM reviews ORDER BY source_id <> 'secret', review_id LIMIT {1 + others}")
+    store.remove(review=[row.review_id for row in ids])
+    assert not [word for word in (b"potag", b"abracadabr") if word in store.path.read_bytes()]
+    assert store.sql("SELECT seed FROM carried_seeds").tuples == [("prix",)] and store.info()["unread"] == 0
 
 
 def test_seeds_given_later_read_what_was_unread(store):

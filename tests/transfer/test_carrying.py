@@ -80,6 +80,15 @@ def test_what_was_taught_can_be_read_and_works_without_the_model(mixed, monkeypa
     assert tables(mixed, TAUGHT) == before
 
 
+def test_without_the_model_what_it_taught_stays_as_long_as_the_aspects_do(mixed, monkeypatch):
+    monkeypatch.setenv("GRAPHASPECT_MODEL", "none")
+    before = tables(mixed, TAUGHT)
+    mixed.aspects_set(language="es")
+    assert tables(mixed, TAUGHT) == before
+    assert "unset GRAPHASPECT_MODEL" in mixed.aspects_set(preset="hotels")[-1]
+    assert tables(mixed, TAUGHT) == {name: [] for name in TAUGHT}
+
+
 def test_neither_threads_nor_the_order_of_arrival_change_what_is_taught(mixed):
     other = graphaspect.open("other.duckdb")
     other.ingest(MIXED[::-1], preset="restaurants", threads=1)
