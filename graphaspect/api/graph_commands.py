@@ -20,10 +20,11 @@ class GraphCommands(Commands):
         `language` picks one where several have the word.
         """
         from graphaspect.insights.neighbours import neighbourhood
+        from graphaspect.pipeline.given_language import checked_language
 
         top = count_of(top, "--top")
         with self._reading() as database:
-            return neighbourhood(database, find_term(database, typed(word), language), top)
+            return neighbourhood(database, find_term(database, typed(word), checked_language(language)), top)
 
     def graph_export(self, file: str | PathLike[str], *, words: int = 1000, links: int = 5) -> Rows:
         """Write the most telling words, each with its strongest links, as GraphML or GEXF. One row says how many."""

@@ -17,7 +17,7 @@ def find_term(database: Database, wanted: str, language: str | None) -> int:
 
     Where several languages have it and none is named, the one is taken in which it is commonest.
     """
-    word = " ".join(wanted.lower().replace("’", "'").split()).lstrip("=")
+    word = " ".join(wanted.replace("İ", "i").lower().replace("’", "'").split()).lstrip("=")
     # A stop word's stem can be a term by way of another word, as "does" shares "doe".
     query = """
         WITH spelled AS (SELECT DISTINCT language, word, stem, is_stop FROM _internal.words WHERE word IN $parts),
@@ -32,7 +32,7 @@ def find_term(database: Database, wanted: str, language: str | None) -> int:
             UNION ALL SELECT language, term, 2 FROM stemmed
             UNION ALL SELECT language, term, 3 FROM _internal.terms WHERE term = $word
         ) USING (language, term) LEFT JOIN _internal.term_sentences USING (term_id)
-        WHERE language = coalesce(lower($language), language)
+        WHERE language = coalesce($language, language)
           AND (choice = 1 OR language NOT IN (SELECT language FROM spelled WHERE word = $word AND is_stop))
         QUALIFY row_number() OVER (PARTITION BY language ORDER BY choice, term) = 1
         ORDER BY sentences DESC NULLS LAST, language"""
@@ -45,16 +45,18 @@ def find_term(database: Database, wanted: str, language: str | None) -> int:
         """
         SELECT word FROM (
             SELECT word, stem, sum(count) AS count FROM words
-            WHERE language = coalesce(lower($language), language) GROUP BY ALL
+            WHERE language = coalesce($language, language) GROUP BY ALL
         )
-        WHERE jaro_winkler_similarity(word, $word) >= $least AND stem IN (SELECT term FROM _internal.terms)
-        ORDER BY jaro_winkler_similarity(word, $word) + $bonus * ln(count) DESC, word LIMIT 5""",
+        WHERE jaro_winkler_similarity(strip_accents(word), strip_accents($word)) >= $least
+          AND stem IN (SELECT term FROM _internal.terms)
+        ORDER BY jaro_winkler_similarity(strip_accents(word), strip_accents($word)) + $bonus * ln(count) DESC, word
+        LIMIT 5""",
         word=word,
         language=language,
         least=LEAST_SIMILARITY,
         bonus=COMMON_WORD_BONUS,
     )
     way_out = f"Did you mean {', '.join(row.word for row in near)}?" if near else "Give one word, or a seed phrase."
-    if unread := languages.mix(database, Selection(unread=True, language=language and language.lower())):
+    if unread := languages.mix(database, Selection(unread=True, language=language)):
         way_out += f" The graph has no words of the unread reviews, in {', '.join(map(language_name, unread))}."
     raise GraphAspectError(f"'{wanted}' is not in the word graph. {way_out}")
