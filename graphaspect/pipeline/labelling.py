@@ -6,6 +6,7 @@ from graphaspect.mentions.opinion_teaching import OpinionLessons
 from graphaspect.mentions.passages import document_keys
 from graphaspect.pipeline.job import Job
 from graphaspect.pipeline.label_rows import Target, check_rows
+from graphaspect.pipeline.language_notes import label_language_notes
 from graphaspect.pipeline.scores import Scorer
 from graphaspect.pipeline.summaries import FEWEST_LABELS_MEASURED, Accuracy, LabelSummary
 from graphaspect.pipeline.teaching import examples_of, opinion_examples_of, parse_labels, require_reviews, stored_scorer
@@ -37,6 +38,7 @@ def label(job: Job, rows: list[LabelRow]) -> LabelSummary:
         other_aspects, other_opinions = label_tables.count_changes(database, mentions)
     outcomes = [(before.get(target), new) for target, new in given.labels.items() if new]
     scorer = stored_scorer(database) if len(after) >= FEWEST_LABELS_MEASURED else None
+    notes = given.notes + label_language_notes(database, [new.text for _, new in outcomes])
     return LabelSummary(
         added=sum(not old for old, _ in outcomes),
         updated=sum(bool(old and old.opinions != new.opinions) for old, new in outcomes),
@@ -48,7 +50,7 @@ def label(job: Job, rows: list[LabelRow]) -> LabelSummary:
         changed_opinions=other_opinions,
         accuracy=_aspect_accuracy(database, scorer) if scorer else None,
         opinion_accuracy=_opinion_accuracy(database, scorer) if scorer else None,
-        notes=given.notes + [STALE_NOTE] * bool(was_stale and other_aspects + other_opinions),
+        notes=notes + [STALE_NOTE] * bool(was_stale and other_aspects + other_opinions),
     )
 
 

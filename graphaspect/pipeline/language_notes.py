@@ -1,8 +1,10 @@
 """What the user should know of reviews in a language that the store can't tell, or can't read."""
 
+from collections import Counter
 from dataclasses import replace
 
 from graphaspect.pipeline import transfer
+from graphaspect.pipeline.languages import languages_of
 from graphaspect.runtime.language_names import language_name
 from graphaspect.store import languages, reviews
 from graphaspect.store.database import Database
@@ -17,6 +19,19 @@ FEWEST_RATED = 20  # by judgement: fewer rated reviews teach next to no opinion 
 def language_notes(database: Database, selection: Selection = ALL) -> list[str]:
     kinds = _unknown_notes, _opinionless_notes, _unread_notes
     return [note for notes_of in kinds for note in notes_of(database, selection)]
+
+
+def label_language_notes(database: Database, texts: list[str]) -> list[str]:
+    """Tells of labelled texts that are in the language of unread reviews."""
+    if not (unread := languages.mix(database, Selection(unread=True))):
+        return []
+    found = Counter(code for code in languages_of(texts, languages.mix(database)) if code in unread)
+    if not found:
+        return []
+    return [
+        f"Labels in a language that isn't read ({_listed(found)}) change none of its reviews. "
+        f"{_way_to_read(database, list(found))}"
+    ]
 
 
 def _unknown_notes(database: Database, selection: Selection) -> list[str]:

@@ -9,6 +9,7 @@ from cafe_reviews import ASPECT_FILE, SEEDS, SENTENCES, TRUTH, cafe_reviews
 from store_support import PUBLIC, about
 
 import graphaspect
+from graphaspect.errors import GraphAspectError
 from graphaspect.text.keys import key_of
 
 MIXED = [*cafe_reviews("en", 60), *cafe_reviews("fr", 50), *cafe_reviews("es", 40)]
@@ -137,6 +138,18 @@ def test_a_removal_without_the_encoder_erases_what_that_took_from_those_reviews(
     assert store.sql("SELECT seed FROM carried_seeds").tuples == [("prix",)] and store.info()["unread"] == 0
 
 
+def test_a_word_of_the_graph_and_its_language_may_be_typed_as_people_do(store):
+    texts = ["Le prix de la soupe est bien trop élevé pour nous.", "Bu lokantanın çorbası gerçekten çok iyi, beğendim."]
+    aspects = {"aspects": {"food": ["soup"]}, "languages": {"fr": {"food": ["soupe"]}, "tr": {"food": ["çorba"]}}}
+    store.ingest([{"text": text} for text in texts], aspects=aspects)
+    assert store.graph_word("soupe", language="French").tuples == store.graph_word("soupe", language="FR").tuples
+    assert store.graph_word("İYİ").tuples == store.graph_word("iyi").tuples
+    with pytest.raises(GraphAspectError, match="Did you mean élevé"):
+        store.graph_word("eleve")
+    with pytest.raises(GraphAspectError, match="no language 'xx'"):
+        store.graph_word("soupe", language="xx")
+
+
 def test_seeds_given_later_read_what_was_unread(store):
     store.ingest(MIXED, aspects=ENGLISH_ONLY)
     store.aspects_set(ASPECT_FILE)
@@ -170,6 +183,13 @@ def test_labels_are_asked_for_and_teach_in_each_language(store):
         [*asked.dicts(), *({"text": text, "aspect": "service", "opinion": "praise"} for text in music.values())]
     )
     assert [about(store)[text] for text in music.values()] == [["service"], ["service"]]
+
+
+def test_a_label_in_an_unread_language_is_said_to_change_nothing(store):
+    store.ingest(MIXED[:110], aspects=ENGLISH_ONLY)
+    texts = "The music was playing all evening.", "La musique jouait pendant toute la soirée."
+    (note,) = store.label([{"text": text, "aspect": "service"} for text in texts]).notes
+    assert "isn't read (French 1)" in note
 
 
 def test_topics_and_rankers_span_the_languages_that_are_read(store):
