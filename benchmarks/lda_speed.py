@@ -2,7 +2,7 @@
 
 Our time holds all the work of a sweep: drawing phi, resampling, merging counts, the log-likelihood, and tallying the
 last fifth as samples. tomotopy's plain LDA runs with its optimising of priors off, in the faster of its two parallel
-schemes. Neither side's setting up is timed.
+schemes. Neither side's setting up is timed. One thread is timed by its CPU time, and more by the clock.
 """
 
 import argparse
@@ -25,7 +25,6 @@ from graphaspect.pipeline.topics import documents
 from graphaspect.runtime.workers import Workers
 
 REVIEWS = 22_000
-TARGET = 2.0  # times tomotopy's plain LDA, at 5 and 11 topics
 Review = list[list[str]]
 
 
@@ -43,12 +42,16 @@ def as_words(shard: Documents) -> list[Review]:
     return [sentences[start:stop] for start, stop in pairwise(shard.review_starts.tolist())]
 
 
+def clock(threads: int) -> float:
+    return time.process_time() if threads == 1 else time.perf_counter()
+
+
 def ours(shard: Documents, settings: Settings, threads: int) -> float:
     with closing(Workers(threads)) as workers:
         sampler = Sampler([shard], settings, {}, workers)
-        start = time.perf_counter()
+        start = clock(threads)
         list(sampler.sweeps())
-        return time.perf_counter() - start
+        return clock(threads) - start
 
 
 def plain_lda(reviews: list[Review], settings: Settings, threads: int) -> float:
@@ -73,9 +76,9 @@ def multi_grain_lda(reviews: list[Review], settings: Settings, threads: int) -> 
 def trained(model: tomotopy.LDAModel, sweeps: int, threads: int, scheme: int) -> float:
     model.optim_interval = 0
     model.train(0, workers=threads, parallel=scheme)
-    start = time.perf_counter()
+    start = clock(threads)
     model.train(sweeps, workers=threads, parallel=scheme)
-    return time.perf_counter() - start
+    return clock(threads) - start
 
 
 def main() -> None:
@@ -91,7 +94,7 @@ def main() -> None:
     shard = read(arguments.data)
     reviews = as_words(shard)
     ours(shard, Settings(sweeps=2), 1)  # compiles
-    print(f"{len(shard.tokens):,} tokens; tomotopy {tomotopy.__version__} ({tomotopy.isa}); target {TARGET}x plain LDA")
+    print(f"{len(shard.tokens):,} tokens; tomotopy {tomotopy.__version__} ({tomotopy.isa})")
     print(f"{'topics':>6}{'threads':>9}{'ours':>8}{'LDA':>8}{'MG-LDA':>8}{'x LDA':>8}")
     for topics in arguments.topics:
         for threads in arguments.threads:

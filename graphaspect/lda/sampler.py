@@ -22,6 +22,7 @@ from graphaspect.runtime.workers import Held, Result, Workers
 CHAIN_TOKENS = 200_000  # a few milliseconds' work, so that the seats get even shares
 TOKEN_SECONDS = 1e-8  # about what a sweep takes for a token, as measured at 11 topics
 MERGING_SEAT = 0
+Reader = Callable[[Any], Documents]  # of a shard
 
 
 class _Piece(NamedTuple):
@@ -52,7 +53,7 @@ class Sampler:
         settings: Settings,
         seeds: SeedTopics,
         workers: Workers,
-        read: Callable[[Any], Documents] = _as_given,
+        read: Reader | Held[Reader] = _as_given,
     ) -> None:
         """`read` runs on the workers, for each shard."""
         self.settings, self._workers = settings, workers
@@ -94,7 +95,7 @@ class Sampler:
             for index in range(len(run))
         ]
 
-    def _lay_out(self, shards: Iterable[Any], read: Callable[[Any], Documents]) -> tuple[Vocabulary, deque[_Shard]]:
+    def _lay_out(self, shards: Iterable[Any], read: Reader | Held[Reader]) -> tuple[Vocabulary, deque[_Shard]]:
         uses: list[WordUses] = []
         laid_out: deque[_Shard] = deque()
         for seat, pieces, summary in self._dealt(shards, read):
@@ -106,20 +107,19 @@ class Sampler:
         return vocabulary_of(uses), laid_out
 
     def _dealt(
-        self, shards: Iterable[Any], read: Callable[[Any], Documents]
+        self, shards: Iterable[Any], read: Reader | Held[Reader]
     ) -> Iterator[tuple[int, Held[list[_Piece]], Held[tuple[WordUses, list[int]]]]]:
         """Deal the shards round the seats, a few ahead of the one that is yielded."""
         workers, running = self._workers, deque[Any]()
-        reader = workers.hold(MERGING_SEAT, read)
         for seat, shard in enumerate(shards):
-            pieces = workers.start(seat, _pieces, reader, workers.hold(seat, shard), self.settings.window)
+            pieces = workers.start(seat, _pieces, read, workers.hold(seat, shard), self.settings.window)
             running.append((seat, pieces, workers.start(seat, _summary, pieces)))
             if len(running) > workers.count:
                 yield running.popleft()
         yield from running
 
 
-def _pieces(read: Callable[[Any], Documents], shard: Any, window: int) -> list[_Piece]:
+def _pieces(read: Reader, shard: Any, window: int) -> list[_Piece]:
     return [
         _Piece(lay_out(piece, window), WordUses(piece.keys, np.bincount(piece.tokens)))
         for piece in read(shard).pieces(CHAIN_TOKENS)

@@ -13,7 +13,7 @@ from graphaspect.store.database import Database
 from graphaspect.store.reviews import Shards
 
 if TYPE_CHECKING:
-    from graphaspect.mentions.analyser import Analyser
+    from graphaspect.mentions.analyser import Analyser, Carried
 
 Result = TypeVar("Result")
 # Called with what is being done, how much of it is done, and how much there is.
@@ -25,7 +25,13 @@ def aspects_of(database: Database) -> Aspects:
 
 
 def analyser_of(database: Database) -> "Analyser":
-    from graphaspect.mentions.analyser import Analyser, Carried  # queries import this module, and are spared numba
+    from graphaspect.mentions.analyser import Analyser  # queries import this module, and are spared numba
+
+    return Analyser(aspects_of(database), carried_of(database))
+
+
+def carried_of(database: Database) -> dict[str, "Carried"]:
+    from graphaspect.mentions.analyser import Carried
     from graphaspect.store import transfer_tables
 
     carried: dict[str, Carried] = defaultdict(Carried)
@@ -33,7 +39,7 @@ def analyser_of(database: Database) -> "Analyser":
         carried[language].seeds.setdefault(aspect, {})[seed] = source
     for language, phrase, valence in transfer_tables.valences(database).tuples:
         carried[language].valences[phrase] = valence
-    return Analyser(aspects_of(database), carried)
+    return carried
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Fits a topic model on the stored reviews, and folds new reviews into it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +12,7 @@ from graphaspect.lda.sampler import Sampler
 from graphaspect.lda.settings import Settings
 from graphaspect.lda.word_topics import SeedTopics
 from graphaspect.mentions.analyser import Analyser
-from graphaspect.pipeline.job import Job
+from graphaspect.pipeline.job import Job, carried_of
 from graphaspect.runtime.arrays import Columns, Doubles, Floats
 from graphaspect.store import model_registry, reviews, topic_tables
 from graphaspect.store.model_registry import Model
@@ -27,13 +28,14 @@ def fit(job: Job, model: Model) -> bool:
 
 
 def _fit(job: Job, model: Model) -> bool:
-    database, analyser = job.database, job.analyser()
+    database, workers = job.database, job.workers
     seeded = job.aspects.names if model.settings["seeded"] else []
     if seeded:  # the aspects may have changed since its last fit
         model = replace(model, settings=model.settings | {"topics": len(seeded) + model.settings["free"]})
     settings = _settings(model)
-    shards = job.counting("Reading text", Shards(database, READ))
-    sampler = Sampler(shards, settings, _seeds(model, analyser), job.workers, partial(documents, analyser=analyser))
+    analyser = workers.start(0, Analyser, job.aspects, carried_of(database))  # there, as loading NLTK takes a second
+    seeds, read = workers.fetch(workers.start(0, _seeds, model, analyser)), workers.start(0, _reader, analyser)
+    sampler = Sampler(job.counting("Reading text", Shards(database, READ)), settings, seeds, workers, read)
     model_registry.replace(database, model, reviews.count(database, READ) if sampler.tokens else 0)
     if not sampler.tokens:
         return False
@@ -43,7 +45,7 @@ def _fit(job: Job, model: Model) -> bool:
     topic_tables.save_words(database, model, sampler.keys, sampler.word_topics, seeded)
     counts = sampler.of_each_chain(Chain.sentence_counts)
     del sampler  # its tokens take more memory than anything else
-    topic_tables.add_sentences(database, model, READ, (sentence_rows(*job.workers.fetch(held)) for held in counts))
+    topic_tables.add_sentences(database, model, READ, (sentence_rows(*workers.fetch(held)) for held in counts))
     return True
 
 
@@ -63,6 +65,10 @@ def documents(shard: Columns, analyser: Analyser) -> Documents:
 def fold_in_shard(shard: tuple[Documents, Floats], totals: Doubles, settings: Settings, seeds: SeedTopics) -> Columns:
     new, counts = shard
     return sentence_rows(new.review_ids, new.review_starts, fold_in(new, counts, totals, settings, seeds))
+
+
+def _reader(analyser: Analyser) -> Callable[[Columns], Documents]:
+    return partial(documents, analyser=analyser)
 
 
 def _settings(model: Model) -> Settings:

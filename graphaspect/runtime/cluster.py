@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from graphaspect.errors import GraphAspectError
-from graphaspect.runtime.cluster_versions import check_versions
+from graphaspect.runtime.cluster_versions import check_versions, explain_refusal
 from graphaspect.runtime.workers import Held, Result, Workers, WorkLostError
 
 CONNECT_SECONDS = 5
@@ -63,6 +63,8 @@ class ClusterWorkers(Workers):
                 f"Can't reach a Dask scheduler at {address} ({error}). Check the address, such as "
                 "tcp://HOST:8786, and that `dask scheduler` runs there; or leave --scheduler out."
             ) from None
+        except Exception as error:  # it answered, in a way that this Dask doesn't expect
+            raise explain_refusal(address, error, CONNECT_SECONDS) from None
         try:
             self._take_seats()
         except BaseException:

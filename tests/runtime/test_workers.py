@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import sys
 import weakref
 
 import dask
@@ -152,6 +153,17 @@ def test_another_version_of_python_or_dask_is_named(
     monkeypatch.setattr(Client, "get_versions", reported)
     done = cli("topics", "fit", "--scheduler", cluster.scheduler_address)
     assert done.code == 1 and f"Version mismatch. The {machine}" in done.err and named in " ".join(done.err.split())
+
+
+def test_a_scheduler_too_old_to_connect_to_is_named(cli, hotels, cluster, monkeypatch):
+    def refuse(*arguments, **options):
+        raise TypeError("Scheduler.identity() got an unexpected keyword argument 'n_workers'")
+
+    report = {"packages": {"python": sys.version.split()[0], "dask": "2024.1.0", "distributed": "2024.1.0"}}
+    monkeypatch.setattr("distributed.Client", refuse)
+    monkeypatch.setitem(cluster.scheduler.handlers, "versions", lambda: report)
+    done = cli("topics", "fit", "--scheduler", cluster.scheduler_address)
+    assert done.code == 1 and "The scheduler has Dask 2024.1.0" in done.err
 
 
 def test_an_unreachable_scheduler_is_explained_and_leaves_the_store_unchanged(cli, hotels, monkeypatch):
