@@ -17,7 +17,7 @@ from timing import Cost, ingest_anew, run
 
 import graphaspect
 
-TABLES = {"ingest": ("review_aspects",), "fit": ("topic_words", "sentence_topics")}
+TABLES = {"ingest": ("review_aspects",), "fit": ("_internal.topic_words", "_internal.sentence_topics")}
 
 
 @contextmanager

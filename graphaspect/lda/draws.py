@@ -1,5 +1,7 @@
 """Random numbers on lanes. A stream is a counter that is hashed, so any draw can be made anywhere, and made again."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +24,7 @@ STEP = 0x9E3779B9  # odd, so a counter visits every 32-bit value
 LOG_2 = float(np.log(2))
 SMALLEST_LOG = -40.0  # keeps every product in the sampler clear of denormal floats, which are slow
 GAMMAS_AT_ONCE = 128 * LANES  # few enough to stay in the nearest cache
+FEWEST_GAMMAS_A_THREAD = 200_000  # half a millisecond's work, to be worth starting it
 
 helper = kernel(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
 
@@ -96,11 +99,11 @@ def _try_gamma(shape: Any, place: Any, attempt: int, salt: int) -> Any:
 
 
 @kernel()
-def _draw_gammas(counts: Ints, prior: float, salt: int, out: Floats) -> None:
+def _draw_gammas(counts: Ints, prior: float, salt: int, out: Floats, part: int, parts: int) -> None:
     """One attempt in twenty is rejected. Those are gathered for the next, so that no row of lanes waits for one."""
     shapes, drawn = np.ones(GAMMAS_AT_ONCE, np.float32), np.empty(GAMMAS_AT_ONCE, np.float32)
     places = np.zeros(GAMMAS_AT_ONCE, np.uint32)
-    for start in range(0, len(counts), GAMMAS_AT_ONCE):
+    for start in range(part * GAMMAS_AT_ONCE, len(counts), parts * GAMMAS_AT_ONCE):
         own_counts, own_out = counts[start : start + GAMMAS_AT_ONCE], out[start : start + GAMMAS_AT_ONCE]
         waiting, attempt = len(own_counts), 0
         for index in range(waiting):
@@ -123,6 +126,12 @@ def _draw_gammas(counts: Ints, prior: float, salt: int, out: Floats) -> None:
                 shapes[index] = np.float32(counts[places[index]]) + np.float32(prior)
 
 
-def draw_gammas(counts: Ints, prior: float, salt: int, out: Floats) -> None:
+def draw_gammas(counts: Ints, prior: float, salt: int, out: Floats, threads: int = 1) -> None:
     """Fill `out`, which is contiguous, with a draw from Gamma(count + prior) for each count."""
-    _draw_gammas(counts.ravel(), prior, salt, out.ravel())
+    parts = max(1, min(threads, counts.size // FEWEST_GAMMAS_A_THREAD))
+    draw = partial(_draw_gammas, counts.ravel(), prior, salt, out.ravel())
+    with ThreadPoolExecutor(parts) as pool:
+        others = [pool.submit(draw, part, parts) for part in range(1, parts)]
+        draw(0, parts)
+        for other in others:
+            other.result()

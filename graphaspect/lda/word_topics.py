@@ -15,7 +15,7 @@ from graphaspect.lda.settings import Settings
 from graphaspect.lda.vocabulary import Vocabulary
 from graphaspect.runtime.arrays import Doubles, Floats, Ints, Keys, Places
 from graphaspect.runtime.kernel import kernel
-from graphaspect.runtime.workers import WorkLostError
+from graphaspect.runtime.workers import WorkLostError, available_cores
 
 SeedTopics = Mapping[int, Sequence[int]]  # the topics of each seed word's key
 SeedFactors = tuple[Places, Floats]
@@ -53,7 +53,8 @@ class WordTopics:
             if settings.is_sample(sweep):
                 self._summed_counts.ravel()[tally.places] += tally.counts
         phi = with_spare_rows(len(counts), settings.topics, np.float32)
-        draw_gammas(counts, settings.word_prior_at(sweep + 1), salts(settings.random_seed, sweep + 1).phi, phi[WORDS])
+        prior, salt = settings.word_prior_at(sweep + 1), salts(settings.random_seed, sweep + 1).phi
+        draw_gammas(counts, prior, salt, phi[WORDS], min(len(tallies), available_cores()))  # the groups' threads wait
         _normalise_columns(phi[WORDS])
         self.sweeps_done += 1
         return _seeded(phi, self._seeds)

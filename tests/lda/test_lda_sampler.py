@@ -117,6 +117,14 @@ def test_gamma_draws_follow_the_gamma_distribution(count, prior):
     assert abs(np.corrcoef(draws[1:], draws[:-1])[0, 1]) < 0.015
 
 
+def test_gamma_draws_do_not_depend_on_threads():
+    counts = np.random.default_rng(0).integers(3, size=700_001, dtype=np.int32)
+    alone, shared = np.zeros((2, len(counts)), np.float32)
+    draw_gammas(counts, 0.1, 1, alone)
+    draw_gammas(counts, 0.1, 1, shared, threads=3)
+    assert np.array_equal(alone, shared)
+
+
 @pytest.mark.parametrize("topics", [4, 20])
 def test_planted_topics_are_recovered(topics):
     reviews, truth = planted(60 * topics, topics, 30)
