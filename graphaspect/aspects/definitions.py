@@ -79,6 +79,13 @@ class Aspects:
             discovered=[name for name in kept if name in self.discovered],
         )
 
+    def with_discovered(self, found: Mapping[str, list[str]], language: str) -> "Aspects":
+        """These aspects and some found in a language's reviews, which need not be the language of the others."""
+        own = found if language == self.language else {name: list[str]() for name in found}
+        further = {} if language == self.language or not found else {language: dict(sorted(found.items()))}
+        seeds, translations = dict(sorted({**self.seeds, **own}.items())), self.translations | further
+        return replace(self, seeds=seeds, translations=translations, discovered=sorted(found))
+
     def origin_of(self, aspect: str) -> str:
         return "discovered" if aspect in self.discovered else "preset" if self.is_preset else "file"
 

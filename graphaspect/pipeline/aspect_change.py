@@ -1,7 +1,5 @@
 """Gives a store other aspects."""
 
-from dataclasses import replace
-
 from graphaspect.aspects import Aspects, load_preset
 from graphaspect.pipeline.aspect_choice import adopt_aspects, store_aspects
 from graphaspect.pipeline.aspect_fit import remember_fit
@@ -32,20 +30,22 @@ def set_aspects(job: Job, wanted: Aspects | None, language: str | None, *, auto:
 def forget_discovered(job: Job) -> None:
     """Drop the discovered seeds with a word that no review has any more. One that named its aspect passes that on."""
     aspects = job.aspects
-    words = {word for name in aspects.discovered for seed in (name, *aspects.seeds[name]) for word in _words(seed)}
+    language = aspects.languages[-1]  # aspects that were chosen have a second only if they were discovered in it
+    found = {name: aspects.seeds_in(language)[name] for name in aspects.discovered}
+    words = {word for name, seeds in found.items() for seed in (name, *seeds) for word in _words(seed)}
     if not (gone := aspect_tables.absent_words(job.database, words)):
         return
-    seeds = {name: listed for name, listed in aspects.seeds.items() if name not in aspects.discovered}
-    known = set(seeds)
-    for name in aspects.discovered:
+    known, heirs = aspects.only({*aspects.names} - {*found}), dict[str, list[str]]()
+    for name, seeds in found.items():
         heir = None
-        if kept := [seed for seed in aspects.seeds[name] if gone.isdisjoint(_words(seed))]:
+        if kept := [seed for seed in seeds if gone.isdisjoint(_words(seed))]:
             heir = name if gone.isdisjoint(_words(name)) else kept[0].lstrip("=")
-            seeds.setdefault(heir, kept)
+            if heir not in known.seeds:
+                heirs.setdefault(heir, kept)
         if heir != name:
             label_tables.rename_aspect(job.database, name, heir)
-    left = replace(aspects, seeds=dict(sorted(seeds.items())), discovered=sorted(seeds.keys() - known))
-    store_aspects(job.database, left if seeds else load_preset("general"))
+    left = known.with_discovered(heirs, language)
+    store_aspects(job.database, left if left.seeds else load_preset("general"))
     refit(job)
 
 

@@ -93,6 +93,8 @@ def _chosen(job: Job, sample: Sample, language: str, rating_names: list[str]) ->
         aspects = aspects if aspects.seeds else with_rated(NO_PRESET.in_language(language), rating_names, text, [])
     if aspects.language == language:
         aspects = _with_discovered(aspects, sample)
+    elif aspects.seeds:  # the encoder misses a trade's own terms, which discovery finds
+        aspects = _with_discovered(aspects, sample, transfer.carried_aspects(job, aspects, sample))
     if is_default := len(aspects.seeds) < (FEWEST_CHOSEN if language == "en" else 1):  # the default is English
         aspects = with_rated(load_preset("general"), rating_names, text, [])
         if language != "en":  # it has no seeds, but its themes and what its stars teach need none
@@ -100,7 +102,8 @@ def _chosen(job: Job, sample: Sample, language: str, rating_names: list[str]) ->
     return aspects, choice_notes(aspects, len(sample.item_names), is_default=is_default)
 
 
-def _with_discovered(known: Aspects, sample: Sample) -> Aspects:
-    found = discover(sample.text, sample.review_ids, sample.item_names, known, MOST_CHOSEN - len(known.seeds))
-    seeds = known.seeds | {name: sorted(listed) for name, listed in found.items()}
-    return replace(known, seeds=dict(sorted(seeds.items())), discovered=sorted(found))
+def _with_discovered(known: Aspects, sample: Sample, carried: Aspects | None = None) -> Aspects:
+    """`carried` are the known aspects in the sample's language, if theirs is another."""
+    most = MOST_CHOSEN - len(known.seeds)
+    found = discover(sample.text, sample.review_ids, sample.item_names, carried or known, most)
+    return known.with_discovered({name: sorted(listed) for name, listed in found.items()}, sample.text.language)

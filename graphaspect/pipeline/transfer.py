@@ -1,18 +1,26 @@
 """Carries a store's seeds and the lexicon over to its other languages, with the extra `multilingual`."""
 
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
 from graphaspect.aspects.catalogue import NO_PRESET, load_preset, preset_names
 from graphaspect.aspects.definitions import Aspects
 from graphaspect.errors import GraphAspectError
 from graphaspect.mentions.analyser import Carried
 from graphaspect.pipeline.job import Job, aspects_of
 from graphaspect.pipeline.samples import Sample, sample_of
+from graphaspect.runtime.workers import Workers
 from graphaspect.store import languages, transfer_tables
 from graphaspect.store.database import Database
 from graphaspect.text.seeds import Seeds
 
+if TYPE_CHECKING:
+    from graphaspect.transfer.encoder import Encoder
+
 # Of a store's reviews. Every English export has a few strays, which are not worth the model's download and minute.
 LEAST_FOREIGN_SHARE = 0.03
 INSTALL = "`pip install 'graphaspect[multilingual]'`"
+_encoders: "WeakKeyDictionary[Workers, Encoder]" = WeakKeyDictionary()
 
 
 def is_installed() -> bool:
@@ -64,9 +72,16 @@ def preset_aspects(job: Job, sample: Sample, rating_names: list[str]) -> Aspects
     if not is_installed() or not knows(sample.text.language) or not len(sample.text.tokens):
         return NO_PRESET
     from graphaspect.transfer.carrying import choose_aspects
-    from graphaspect.transfer.encoder import Encoder
 
-    return choose_aspects(sample.text, sample.documents, rating_names, Encoder(job.workers.count, job.progress))
+    return choose_aspects(sample.text, sample.documents, rating_names, _encoder(job))
+
+
+def carried_aspects(job: Job, preset: Aspects, sample: Sample) -> Aspects:
+    """What `preset_aspects` gave, with the seeds that it will have in the sample's language."""
+    from graphaspect.transfer.carrying import carry
+
+    carried = carry(preset, _domain_of(preset), sample.text, sample.documents, _encoder(job))
+    return Aspects({name: [*carried.seeds.get(name, ())] for name in preset.names}, language=sample.text.language)
 
 
 def carry_over(job: Job) -> None:
@@ -74,10 +89,9 @@ def carry_over(job: Job) -> None:
     if not (counts := _counts(job.database, languages_to_carry(job))):
         return
     from graphaspect.transfer.carrying import carry, shares_of_work, with_lent_seeds
-    from graphaspect.transfer.encoder import Encoder
 
-    database, aspects, encoder = job.database, job.aspects, Encoder(job.workers.count, job.progress)
-    domain = load_preset(aspects.preset_name) if aspects.preset_name in preset_names() else NO_PRESET
+    database, aspects, encoder = job.database, job.aspects, _encoder(job)
+    domain = _domain_of(aspects)
     if aspects.may_borrow:
         largest = sample_of(database, next(filter(knows, languages.mix(database))))
         aspects, domain = with_lent_seeds(aspects, largest.text, largest.documents, encoder)
@@ -94,6 +108,17 @@ def has_more_to_carry(job: Job) -> bool:
     then = job.database.setting("carried_from", {})
     counts = _counts(job.database, languages_to_carry(job))
     return any(count >= 2 * then.get(language, 0) for language, count in counts.items())
+
+
+def _encoder(job: Job) -> "Encoder":
+    """One for each job, since it remembers the vectors that it has made."""
+    from graphaspect.transfer.encoder import Encoder
+
+    return _encoders.setdefault(job.workers, Encoder(job.workers.count, job.progress))
+
+
+def _domain_of(aspects: Aspects) -> Aspects:
+    return load_preset(aspects.preset_name) if aspects.preset_name in preset_names() else NO_PRESET
 
 
 def _save(database: Database, language: str, carried: Carried) -> None:

@@ -74,7 +74,9 @@ def test_the_paper_method_is_rwac_as_published(store, seed):
     graph, words, about = published(reviews)
     store.ingest(reviews, aspects={"method": "paper", "aspects": SEEDS})
 
-    assert as_dict(store.sql("SELECT word_a, word_b, count FROM cooccurrence")) == Counter(tuple(sorted(pair)) for pair in graph.edges())
+    assert as_dict(store.sql("SELECT word_a, word_b, count FROM cooccurrence")) == Counter(
+        tuple(sorted(pair)) for pair in graph.edges()
+    )
     assert 20 < len(words) < len(graph)
     assert as_dict(store.sql("SELECT stem, aspect, weight FROM word_aspects")) == pytest.approx(
         {(word, aspect): weight for word, weights in words.items() for aspect, weight in weights.items()}

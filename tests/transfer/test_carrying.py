@@ -142,6 +142,26 @@ def test_reviews_with_no_options_get_their_domains_preset(store, encoder):
     assert not choose_aspects(parse(texts, "es"), texts, [], encoder).seeds
 
 
+def test_what_the_carried_preset_misses_is_discovered_and_goes_with_its_reviews(store, monkeypatch, with_encoder):
+    asked = []
+
+    def discover(text, review_ids, item_names, known, most):
+        asked.append(known)
+        return {"zorzal": ["zorzal", "zurriago"]}
+
+    monkeypatch.setattr("graphaspect.pipeline.aspect_choice.discover", discover)
+    own = [
+        {"id": word, "item": word, "text": f"El {word} de este sitio es muy bueno."} for word in ("zorzal", "zurriago")
+    ]
+    store.ingest([*sentence_reviews("es", "restaurants"), *own])
+    assert asked[0].language == "es" and "comida" in {seed.lstrip("=") for seed in asked[0].seeds["food"]}
+    assert len(store.sql("FROM sentence_aspects WHERE aspect = 'zorzal'")) >= 2
+    store.remove(item="zorzal")
+    origins = dict(store.sql("SELECT aspect, origin FROM aspects").tuples)
+    assert (origins["zurriago"], origins["food"]) == ("discovered", "preset")
+    assert b"zorzal" not in store.path.read_bytes()
+
+
 def test_a_users_few_seeds_borrow_and_are_carried(encoder):
     aspects, texts = checked({"aspects": SEEDS["phones"]}, "phones"), list(LABELLED["zh"]["phones"])
     aspects, _ = with_lent_seeds(aspects, parse(texts, "zh"), texts, encoder)

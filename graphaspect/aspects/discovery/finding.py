@@ -24,6 +24,7 @@ KNOWN_USES = 0.3  # a term is taken if a known seed is in this share of its uses
 MOST_TAKEN = 0.35  # of a group's salience: with more, the rest is a fragment of a known aspect
 NEW_SHARE = 0.025  # of all sentences have the new aspect in a clause with no known seed
 JUDGED_SHARE, FEWEST_JUDGED = 0.014, 6  # of all sentences judge it
+SEEN_WITHOUT_LEXICON = 0.4  # of the judgements, in another language; set by reading French reviews of insurers
 
 
 def discover_aspects(
@@ -73,10 +74,10 @@ def _new_groups(tokens: Tokens, uses: Uses, evidence: Evidence, is_seed: Mask, r
 def _are_missed(groups: list[Group], tokens: Tokens, uses: Uses, evidence: Evidence, is_seed: Mask) -> list[bool]:
     """Whether people often speak of each group apart from the known aspects, and often judge it."""
     apart = uses.where((np.bincount(tokens.clauses, is_seed) == 0)[tokens.clauses[uses.firsts]])
-    total = len(tokens.text.sentence_starts)
+    total, seen = len(tokens.text.sentence_starts), 1 if tokens.text.language == "en" else SEEN_WITHOUT_LEXICON
     return [
         _sentences(tokens, apart, group) >= max(FEWEST_SENTENCES, NEW_SHARE * total)
-        and evidence.judged[group].sum() >= max(FEWEST_JUDGED, JUDGED_SHARE * total)
+        and evidence.judged[group].sum() >= max(FEWEST_JUDGED, seen * JUDGED_SHARE * total)
         for group in groups
     ]
 
