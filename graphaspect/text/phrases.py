@@ -18,17 +18,23 @@ class Phrases:
     """A list of phrases to look for. Each entry is a sequence of keys: of spellings where `exact`, else of stems."""
 
     def __init__(self, entries: list[list[int]], exact: list[bool]) -> None:
-        prefixes, wholes = [], []
+        prefixes, wholes, heads, seconds = list[int](), list[int](), list[int](), list[int]()
         for entry, by_spelling in zip(entries, exact, strict=True):
             key = entry[0] ^ _BY_SPELLING if by_spelling else entry[0]
+            if len(entry) > 1:
+                heads.append(len(prefixes))
+                seconds.append(entry[1])
             prefixes.append(key)
             for following in entry[1:]:
                 key = chain(key, following)
                 prefixes.append(key)
             wholes.append(len(prefixes) - 1)
         self._prefixes = KeyIndex(np.array(prefixes, np.int64))
-        self._entries = np.full(len(self._prefixes.keys), NO_MATCH, np.int32)
+        # Both have a value for each prefix, and a last one for no prefix.
+        self._entries = np.full(len(self._prefixes.keys) + 1, NO_MATCH, np.int32)
         self._entries[self._prefixes.indices[wholes]] = np.arange(len(entries))
+        self._second_bits = np.zeros(len(self._entries), np.int64)
+        np.bitwise_or.at(self._second_bits, self._prefixes.indices[heads], _bit_of(np.array(seconds, np.int64)))
 
     @classmethod
     def of_spellings(cls, entries: Iterable[Sequence[str]]) -> "Phrases":
@@ -40,12 +46,25 @@ class Phrases:
         """For each token: the entry that starts at it, COVERED inside a longer one, or NO_MATCH."""
         keys = np.stack([text.spelling_keys, text.stem_keys])
         firsts = np.stack([self._prefixes.find(keys[0] ^ _BY_SPELLING), self._prefixes.find(keys[1])])
-        matches = np.full(len(text.tokens), NO_MATCH, np.int32)
-        table = self._prefixes
-        _match(
-            text.tokens, text.marks, text.sentence_bounds, keys, firsts, table.slots, table.keys, self._entries, matches
+        by_spelling, by_stem = self._entries[firsts]
+        words, table = np.where(by_spelling >= 0, by_spelling, by_stem), self._prefixes
+        matches, starts = np.empty_like(text.tokens), np.empty_like(text.tokens)
+        count = _match_words(
+            text.tokens, words, _both(self._second_bits[firsts]), _both(_bit_of(keys)), matches, starts
         )
+        sentences = text.tokens, text.marks, text.sentence_bounds
+        _match_phrases(*sentences, starts[:count], keys, firsts, table.slots, table.keys, self._entries, matches)
         return matches
+
+
+def _bit_of(keys: Keys) -> Keys:
+    """One of 32 bits for each key. A word's set of these rules out most of the words that can't follow it."""
+    return 1 << (keys & 31)
+
+
+def _both(bits: Keys) -> Keys:
+    """The bits by spelling and by stem, side by side."""
+    return bits[0] << 32 | bits[1]
 
 
 def last_tokens(matches: Ints, starts: Ints) -> Ints:
@@ -57,10 +76,23 @@ def last_tokens(matches: Ints, starts: Ints) -> Ints:
 
 
 @kernel()
-def _match(
+def _match_words(tokens: Ints, entries: Ints, second_bits: Keys, own_bits: Keys, matches: Ints, starts: Ints) -> int:
+    """Match single words, and list the tokens at which a longer entry may start. Branches would cost more than this."""
+    count, wanted = 0, 0
+    for at in range(len(tokens)):
+        word = tokens[at]
+        matches[at], starts[count] = entries[word], at - 1
+        count += wanted & own_bits[word] != 0
+        wanted = second_bits[word]
+    return count
+
+
+@kernel()
+def _match_phrases(
     tokens: Ints,
     marks: Bytes,
     bounds: Ints,
+    starts: Ints,
     keys: Keys,
     firsts: Ints,
     slots: Ints,
@@ -68,18 +100,19 @@ def _match(
     entries: Ints,
     matches: Ints,
 ) -> None:
-    for sentence in range(len(bounds) - 1):
-        end, covered = bounds[sentence + 1], 0
-        for start in range(bounds[sentence], end):
-            if start < covered:
-                matches[start] = COVERED
-                continue
-            for form in range(2):
-                prefix, stop = firsts[form, tokens[start]], start + 1
-                while prefix >= 0:
-                    if entries[prefix] >= 0 and stop > covered:
-                        matches[start], covered = entries[prefix], stop
-                    if stop == end or marks[stop] & (AFTER_PAUSE | AFTER_BREAK):
-                        break
-                    prefix = slots[slot_of(chain(prefixes[prefix], keys[form, tokens[stop]]), slots, prefixes)]
-                    stop += 1
+    sentence = covered = 0
+    for start in starts:
+        if start < covered:
+            continue
+        while bounds[sentence] <= start:
+            sentence += 1
+        end, covered = bounds[sentence], start + 1
+        for form in range(2):
+            prefix, stop = firsts[form, tokens[start]], start + 1
+            while prefix >= 0 and stop < end and not marks[stop] & (AFTER_PAUSE | AFTER_BREAK):
+                prefix = slots[slot_of(chain(prefixes[prefix], keys[form, tokens[stop]]), slots, prefixes)]
+                stop += 1
+                if entries[prefix] >= 0 and stop > covered:
+                    matches[start], covered = entries[prefix], stop
+        for inside in range(start + 1, covered):
+            matches[inside] = COVERED

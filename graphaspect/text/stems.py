@@ -27,11 +27,15 @@ def without_accents(word: str) -> str:
     return bare.translate(_STROKED) or word
 
 
+# Each of Porter's rules needs one of these. Names and typing slips often have none, and are spared his slow steps.
+_PORTER_ENDINGS = tuple("s e y i ed ing ll al er or ion ism ic ful ant ent ou".split())  # noqa: SIM905
+
+
 def english_stemmer() -> Callable[[str], str]:
     from nltk.stem.porter import PorterStemmer
 
     stem = PorterStemmer().stem
-    return lambda word: stem(word.removesuffix("'s"))
+    return lambda word: stem(word.removesuffix("'s")) if word.endswith(_PORTER_ENDINGS) else word
 
 
 class Stemmer:

@@ -1,3 +1,4 @@
+import itertools
 import random
 import re
 
@@ -134,3 +135,30 @@ def test_a_negation_reaches_as_far_as_its_rule_says(document, by_clause, by_pape
     text = parse([document])
     assert negation_distances(text, negation_words(text), CLAUSE_RULE).tolist() == by_clause
     assert negation_distances(text, negation_words(text), PAPER_RULE).tolist() == by_paper
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_phrases_of_stems_and_of_spellings_stop_at_commas_and_sentences(seed):
+    draw, words = random.Random(seed), ["bed", "beds", "room", "rooms", "view", "quiet"]
+    entries = {(draw.random() < 0.5, *draw.choices(words, k=draw.randint(1, 3))) for _ in range(12)}
+    entries = sorted({(exact, *(word if exact else word.rstrip("s") for word in entry)) for exact, *entry in entries})
+    phrases = Phrases([[*map(key_of, entry[1:])] for entry in entries], [entry[0] for entry in entries])
+    clauses, expected = [draw.choices(words, k=draw.randint(1, 5)) for _ in range(80)], []
+    for clause in clauses:
+        while clause:
+            forms = [
+                (exact, *(word if exact else word.rstrip("s") for word in clause[:length]))
+                for length in (3, 2, 1)
+                for exact in (True, False)
+            ]
+            found = next((form for form in forms if form in entries), None)
+            expected += [entries.index(found), *[COVERED] * (len(found) - 2)] if found else [NO_MATCH]
+            clause = clause[len(found) - 1 if found else 1 :]
+    text = "".join(" ".join(clause) + draw.choice([", ", "! "]) for clause in clauses)
+    assert phrases.match(parse([text])).tolist() == expected
+
+
+def test_every_ending_gets_porters_stem():
+    endings = ["".join(letters) for letters in itertools.product("acefgilmnorstuy", repeat=3)]
+    text = parse([" ".join(f"hospit{ending}" for ending in [*endings, "ed", "ement", "al", "all"])])
+    assert text.stems == [PorterStemmer().stem(word) for word in text.spellings]
