@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 from graphaspect.errors import GraphAspectError, UsageError
 
 Result = TypeVar("Result")
+WAITING_SHARDS = 2  # they keep the workers busy while the writer stores a result; set by timing a large ingest
 
 
 class WorkLostError(GraphAspectError):
@@ -48,7 +49,7 @@ class Workers:
         shared = self._share(shared)
         for shard in shards:
             running.append(self._submit(function, shard, *shared))
-            if len(running) > self.count:
+            if len(running) > self.count + WAITING_SHARDS:
                 yield self._result(running.popleft())
         while running:
             yield self._result(running.popleft())

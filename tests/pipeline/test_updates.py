@@ -154,3 +154,10 @@ def test_the_first_aspect_ratings_are_learned_from_at_once(hotels):
         return [{"id": f"x{n}", "item": "Inn", "text": f"Room {n}.", "rating": 4, "rating_room": 2} for n in rows]
 
     assert [hotels.ingest(rated(*batch)).refitted for batch in ((0, 6), (6, 6), (12, 6))] == [False, True, False]
+
+
+def test_loading_the_analysis_beside_the_merge_changes_no_table(hotels, example_file, monkeypatch):
+    monkeypatch.setattr("graphaspect.pipeline.warm_up.FEWEST_ROWS", 1)
+    warmed = graphaspect.open("warmed.duckdb")
+    warmed.ingest(example_file, preset="hotels")
+    assert contents(warmed) == contents(hotels)
