@@ -51,6 +51,9 @@ def update(job: Job, retired: Table, *, erase: bool = False) -> bool:
         word_graph.subtract(job, analyser, retired)
         star_tables.forget(database, retired)
         model_registry.forget(database, retired)
+        if job.analyser().seeds.keys() != analyser.seeds.keys():  # all that was carried over to a language has left
+            refit(job)
+            return True
     reviews.drop_empty_items(database)
     if arrived:
         _take_in(job, analyser, new)

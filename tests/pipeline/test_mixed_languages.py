@@ -10,6 +10,7 @@ from store_support import PUBLIC, about
 
 import graphaspect
 from graphaspect.errors import GraphAspectError
+from graphaspect.store import transfer_tables
 from graphaspect.text.keys import key_of
 
 MIXED = [*cafe_reviews("en", 60), *cafe_reviews("fr", 50), *cafe_reviews("es", 40)]
@@ -211,3 +212,21 @@ def test_topics_and_rankers_span_the_languages_that_are_read(store):
 def test_a_wrong_table_of_languages_names_its_cause(store, languages, cause):
     with pytest.raises(graphaspect.GraphAspectError, match=cause):
         store.ingest(MIXED, aspects=ASPECT_FILE | {"languages": languages})
+
+
+def test_a_language_whose_carried_seeds_leave_with_a_review_is_unread_again(store, monkeypatch):
+    def carry_over(job):
+        transfer_tables.add_seeds(job.database, "es", [("food", "=tortilla", "=tortilla", "bread")])
+
+    texts = ["La tortilla de este sitio es la mejor de la ciudad.", "Volveremos la semana que viene con los niños."]
+    spanish = [{"item": str(number), "text": text} for number, text in enumerate(texts)]
+    with monkeypatch.context() as patch:
+        patch.setattr("graphaspect.pipeline.transfer.carry_over", carry_over)
+        store.ingest(
+            [*({"item": "Café", "text": row["text"], "id": row["id"]} for row in MIXED[:60]), *spanish],
+            aspects=ENGLISH_ONLY,
+        )
+    assert store.info()["unread"] == 0
+    store.remove(item="0")
+    assert store.info()["unread"] == 1
+    assert store.remove(item="1") == 1
