@@ -105,3 +105,9 @@ def _file_names(folder: str) -> list[str]:
 
 def _text(folder: str, name: str) -> str:
     return files("graphaspect.aspects").joinpath(folder, f"{name}.toml").read_text("utf-8")
+
+
+def built_in_seed_lists() -> list[list[str]]:
+    """The seeds of each preset's aspects, and then of each shared one."""
+    of_presets = [seeds for name in preset_names() for seeds in load_preset(name).seeds.values()]
+    return of_presets + [definition.seeds for definition in shared_definitions()]

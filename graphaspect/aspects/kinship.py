@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphaspect.aspects.catalogue import load_preset, preset_names, shared_definitions
+from graphaspect.aspects.catalogue import built_in_seed_lists
 from graphaspect.aspects.definitions import Aspects
 from graphaspect.runtime.arrays import Keys
 from graphaspect.text.keys import KeyIndex, key_of
@@ -33,8 +33,7 @@ def kinship_for(aspects: Aspects) -> Kinship:
 
 @cache
 def _among_presets() -> Kinship:
-    lists = [seeds for name in preset_names() for seeds in load_preset(name).seeds.values()]
-    lists += [definition.seeds for definition in shared_definitions()]
+    lists = built_in_seed_lists()
     members = {
         (form, group) for group, seeds in enumerate(lists) for seed in seeds for form in (seed, seed.lstrip("="))
     }

@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from graphaspect.aspects.catalogue import load_preset, preset_names, shared_definitions
+from graphaspect.aspects.catalogue import built_in_seed_lists
 from graphaspect.text import Parsed
 from graphaspect.text.seeds import Seeds
 
 
 def english_lead(seeds: Mapping[str, Sequence[str]], text: Parsed) -> int:
     """How many more of them consist of the library's words than occur in this text of another language."""
-    lists = [listed for name in preset_names() for listed in load_preset(name).seeds.values()]
-    lists += [definition.seeds for definition in shared_definitions()]
-    english = {word for listed in lists for seed in listed for word in _words(seed)}
+    english = {word for listed in built_in_seed_lists() for seed in listed for word in _words(seed)}
     own = sorted({seed for listed in seeds.values() for seed in listed})
     matches = Seeds(seeds, [], text.language).phrases.match(text)
     return sum(english.issuperset(_words(seed)) for seed in own) - len(set(matches[matches >= 0].tolist()))
