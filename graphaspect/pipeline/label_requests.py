@@ -33,9 +33,10 @@ def next_labels(database: Database, count: int, selection: Selection) -> Rows:
         raise GraphAspectError("The store was written by an earlier version. Run `graphaspect refit` first.")
     analyser, review_ids, positions = analyser_of(database), np.zeros(0, np.int64), np.zeros(0, np.int32)
     mix = languages.mix(database, replace(selection, read=True))
+    reviews_left = sum(mix.values())
     for language in reversed(mix):  # each has its share of the sentences, and the commonest what is left
-        share = (count - len(positions)) * mix[language] // sum(mix.values())
-        mix = {other: reviews for other, reviews in mix.items() if other != language}
+        share = (count - len(positions)) * mix[language] // reviews_left
+        reviews_left -= mix[language]
         if share:
             chosen = _next_in(database, analyser, share, replace(selection, language=language))
             review_ids, positions = np.append(chosen[0], review_ids), np.append(chosen[1], positions)

@@ -44,10 +44,12 @@ def knows(language: str) -> bool:
     return language in LANGUAGES
 
 
-def languages_to_carry(job: Job) -> list[str]:
-    """The store's languages that lack seeds or a lexicon, if the encoder is there and they are more than strays."""
+def languages_to_carry(job: Job) -> dict[str, int]:
+    """The reviews of each language that lacks seeds or a lexicon, if the encoder is there and they are no strays."""
     lacking = _lacking(job.database)
-    return list(filter(knows, lacking)) if lacking and not are_strays(job.database) and is_installed() else []
+    if not lacking or are_strays(job.database) or not is_installed():
+        return {}
+    return {language: count for language, count in lacking.items() if knows(language)}
 
 
 def _lacking(database: Database) -> dict[str, int]:
@@ -86,7 +88,7 @@ def carried_aspects(job: Job, preset: Aspects, sample: Sample) -> Aspects:
 
 def carry_over(job: Job) -> None:
     """Each refit calls it. Without the encoder, what it taught earlier stays."""
-    if not (counts := _counts(job.database, languages_to_carry(job))):
+    if not (counts := languages_to_carry(job)):
         return
     from graphaspect.transfer.carrying import carry, shares_of_work, with_lent_seeds
 
@@ -106,15 +108,16 @@ def carry_over(job: Job) -> None:
 def has_more_to_carry(job: Job) -> bool:
     """Whether a language is new to the encoder, or has twice the reviews that it was taught from."""
     then = job.database.setting("carried_from", {})
-    counts = _counts(job.database, languages_to_carry(job))
-    return any(count >= 2 * then.get(language, 0) for language, count in counts.items())
+    return any(count >= 2 * then.get(language, 0) for language, count in languages_to_carry(job).items())
 
 
 def _encoder(job: Job) -> "Encoder":
     """One for each job, since it remembers the vectors that it has made."""
     from graphaspect.transfer.encoder import Encoder
 
-    return _encoders.setdefault(job.workers, Encoder(job.workers.count, job.progress))
+    if job.workers not in _encoders:
+        _encoders[job.workers] = Encoder(job.workers.count, job.progress)
+    return _encoders[job.workers]
 
 
 def _domain_of(aspects: Aspects) -> Aspects:
@@ -126,7 +129,3 @@ def _save(database: Database, language: str, carried: Carried) -> None:
     rows = [(name, seed, term_of[seed], seeds[seed]) for name, seeds in carried.seeds.items() for seed in seeds]
     transfer_tables.add_seeds(database, language, rows)
     transfer_tables.add_valences(database, language, carried.valences)
-
-
-def _counts(database: Database, wanted: list[str]) -> dict[str, int]:
-    return {language: count for language, count in languages.mix(database).items() if language in wanted}
