@@ -143,14 +143,14 @@ def items_without_column(database: Database) -> list[str]:
 
 def retirements(database: Database) -> AbstractContextManager[Table]:
     """An empty table in which replaced and removed reviews wait until their counts have been taken out."""
-    return database.staged("FROM _internal.reviews LIMIT 0")
+    return database.staged("SELECT * EXCLUDE (short_text, long_text) FROM _internal.reviews LIMIT 0")
 
 
 def retire(database: Database, selection: Selection, retired: Table) -> None:
     """Take reviews out, and put those that have been analysed in `retired`."""
     analysed = replace(selection, arrived_until=database.setting("analysed", 0))
     query = """
-        INSERT INTO $retired FROM _internal.reviews WHERE $analysed;
+        INSERT INTO $retired SELECT * EXCLUDE (short_text, long_text) FROM _internal.reviews WHERE $analysed;
         DELETE FROM _internal.reviews WHERE $selection"""
     database.run(query, retired=retired, analysed=analysed, selection=selection)
 

@@ -93,7 +93,7 @@ def test_remove_leaves_no_block_in_which_compressed_text_could_hide(store):
     """Compression would hide the words from a search of the bytes. But a file with no free block and no deleted row
     holds only what its tables do."""
     store.ingest([SECRET, *(review(number) for number in range(2, 3000))], preset="hotels")
-    storage = "pragma_storage_info('_internal.reviews') WHERE column_name = 'text' AND segment_type = 'VARCHAR'"
+    storage = "pragma_storage_info('_internal.reviews') WHERE column_name = 'short_text' AND segment_type = 'VARCHAR'"
     assert store.sql(f"SELECT DISTINCT compression FROM {storage}").tuples == [("FSST",)]
     store.remove(author="Ms Wombat")
     assert store.sql("SELECT free_blocks FROM pragma_database_size()").tuples == [(0,)]

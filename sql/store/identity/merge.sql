@@ -1,7 +1,9 @@
 -- Stores the $arrivals with their text from $file, and notes that the rows of $outcomes were seen.
 INSERT INTO _internal.reviews BY NAME
-SELECT arriving.* EXCLUDE (item_name), whole_text(text, pros, cons) AS text
-FROM read_parquet($file) POSITIONAL JOIN $arrivals AS arriving WHERE review_id IS NOT NULL;
+SELECT * EXCLUDE (item_name, text),  -- DuckDB compresses only strings under 4,096 bytes
+       if(strlen(text) < 4096, text, NULL) AS short_text, if(strlen(text) < 4096, NULL, text) AS long_text
+FROM (SELECT whole_text(text, pros, cons) AS text FROM read_parquet($file))
+POSITIONAL JOIN $arrivals WHERE review_id IS NOT NULL;
 
 -- A restored review starts afresh: it may come back in an earlier version than it left in.
 DELETE FROM _internal.identities WHERE $restore AND review_id IN (SELECT review_id FROM $outcomes WHERE was_removed);

@@ -12,7 +12,8 @@ WITH hashes AS (  -- a new review is numbered by its id or content, so that its 
                    ELSE hashed(number, (SELECT count(*) FROM _internal.identities)) END AS review_id
     FROM hashes
 ), stored AS (
-    SELECT * EXCLUDE (text), map(_internal.unpacked(extra_names), _internal.unpacked(extra_values)) AS extra,
+    SELECT * EXCLUDE (text, short_text, long_text),
+           map(_internal.unpacked(extra_names), _internal.unpacked(extra_values)) AS extra,
            CASE WHEN rated_aspects IS NOT NULL THEN list_zip(
                _internal.unpacked(rated_aspects), _internal.unpacked(rated_ratings), _internal.unpacked(rated_stars)
            )::STRUCT(aspect VARCHAR, rating DOUBLE, stars DOUBLE)[] END AS aspect_ratings
