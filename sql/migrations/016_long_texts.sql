@@ -1,5 +1,6 @@
 -- One string of 4,096 bytes or more keeps DuckDB from compressing its whole row group, and gives each block of strings
 -- a second, nearly empty one. So such texts get a column of their own, and `text` is whichever of the two is filled.
+-- They part at 4,000 bytes, since DuckDB 1.0 garbles a compressed string that is just under the limit.
 CREATE TABLE _internal.new_reviews (
     arrival BIGINT,  -- rises with each stored row, so that shards are ranges; no result depends on it
     review_id BIGINT,
@@ -32,7 +33,7 @@ CREATE TABLE _internal.new_reviews (
 
 INSERT INTO _internal.new_reviews BY NAME
 SELECT * EXCLUDE (id_identifies, text),
-       if(strlen(text) < 4096, text, NULL) AS short_text, if(strlen(text) < 4096, NULL, text) AS long_text
+       if(strlen(text) < 4000, text, NULL) AS short_text, if(strlen(text) < 4000, NULL, text) AS long_text
 FROM _internal.reviews;
 
 DROP TABLE _internal.reviews;

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from store_support import review
 
-SIZES = (1, 4095, 4096, 4097, 300_000)
+SIZES = (1, 1999, 2047, 3999, 4000, 4095, 4096, 300_000)
 TEXTS = sorted(letter * size for letter in "xé" for size in SIZES)
 QUERY = "SELECT text FROM reviews ORDER BY text"
 
@@ -31,10 +31,10 @@ def mixed(store):
 
 def test_a_text_of_any_length_survives_an_edit_and_a_rewrite(mixed):
     assert stored_texts(mixed) == TEXTS
-    mixed.ingest(reviews_of(reversed(TEXTS)), ids="stable")
-    assert mixed.sql("SELECT text FROM reviews WHERE source_id = 'r0'").tuples == [(TEXTS[-1],)]
+    edited = [text.upper() for text in reversed(TEXTS)]
+    assert mixed.ingest(reviews_of(edited), ids="stable").updated == len(TEXTS)
     mixed.refit()
-    assert stored_texts(mixed) == TEXTS
+    assert stored_texts(mixed) == sorted(edited)
 
 
 @pytest.mark.skipif(

@@ -1,7 +1,7 @@
 -- Stores the $arrivals with their text from $file, and notes that the rows of $outcomes were seen.
 INSERT INTO _internal.reviews BY NAME
-SELECT * EXCLUDE (item_name, text),  -- DuckDB compresses only strings under 4,096 bytes
-       if(strlen(text) < 4096, text, NULL) AS short_text, if(strlen(text) < 4096, NULL, text) AS long_text
+SELECT * EXCLUDE (item_name, text),  -- 016_long_texts.sql says why there are two columns
+       if(strlen(text) < 4000, text, NULL) AS short_text, if(strlen(text) < 4000, NULL, text) AS long_text
 FROM (SELECT whole_text(text, pros, cons) AS text FROM read_parquet($file))
 POSITIONAL JOIN $arrivals WHERE review_id IS NOT NULL;
 
