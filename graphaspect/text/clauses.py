@@ -1,5 +1,7 @@
 """Where clauses begin, also those that run on with no comma: "the staff were lovely the room was filthy"."""
 
+import numpy as np
+
 from graphaspect.runtime.arrays import Bytes, Ints
 from graphaspect.runtime.kernel import kernel
 from graphaspect.text.language import CONTRAST, COPULA, OPENER, STOP, SUBORDINATOR
@@ -16,9 +18,14 @@ def starts_clause(mark: int, flag: int) -> bool:
 def mark_run_ons(tokens: Ints, flags: Bytes, bounds: Ints, marks: Bytes) -> None:
     """Mark a pause before the subject of a clause's second verb of being, unless one clause lies within the other."""
     for sentence in range(len(bounds) - 1):
+        copulas = 0
+        for at in range(max(bounds[sentence], 0), bounds[sentence + 1]):
+            copulas += flags[np.uint32(tokens[at])] & COPULA != 0
+        if copulas < 2:
+            continue
         copula = opener = -1
-        for at in range(bounds[sentence], bounds[sentence + 1]):
-            flag = flags[tokens[at]]
+        for at in range(max(bounds[sentence], 0), bounds[sentence + 1]):
+            flag = flags[np.uint32(tokens[at])]
             if flag & SUBORDINATOR or starts_clause(marks[at], flag):
                 copula = opener = -1
             elif flag & OPENER and copula >= 0 and at > copula + 1 and (opener < 0 or not flags[tokens[at - 1]] & STOP):

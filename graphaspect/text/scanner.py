@@ -1,54 +1,52 @@
 """One pass over the characters that finds tokens and sentences."""
 
-import re
-import sys
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from graphaspect.runtime.arrays import Bytes, Ints, Keys, Places
+from graphaspect.runtime.arrays import Bytes, Ints, Keys, Mask, Places
 from graphaspect.runtime.kernel import kernel
+from graphaspect.text.characters import (
+    APOSTROPHE,
+    BANG,
+    CLOSER,
+    COMMA,
+    DASH,
+    DIGIT,
+    KIND_BITS,
+    LINE_END,
+    LOWER,
+    OTHER,
+    PERIOD,
+    SEMICOLON,
+    SPACE,
+    SYMBOL,
+    UNSPACED,
+    UPPER,
+    Characters,
+    Codes,
+    code_points,
+    with_emoji,
+)
 from graphaspect.text.keys import KeyIndex
-
-Codes = NDArray[np.uint32]
 
 # A sentence's word pairs grow with the square of its length, so a longer run of words is cut.
 LONGEST_SENTENCE = 200  # tokens, set by judgement
 
-# Kinds of character. The first four make up words; a segmenter has found where those of unspaced scripts end.
-LOWER, UPPER, UNSPACED, DIGIT, SYMBOL = range(5)
-SPACE, LINE_END, PERIOD, BANG, COMMA, DASH, SEMICOLON, APOSTROPHE, CLOSER, OTHER = range(5, 15)
 BOUNDARY = "\x1f"  # a space that a segmenter puts in, and that offsets don't count
 # Marks on a token: a capital; a comma, dash or bracket precedes it; a semicolon or an ellipsis does; a slash does.
 CAPITAL, AFTER_PAUSE, AFTER_BREAK, AFTER_SLASH = 1, 2, 4, 8
 SHOUTED = 16  # its second letter is a capital too
 
-_PUNCTUATION = {
-    LINE_END: "\n\r\x0b\x0c\x85\u2028\u2029",
-    PERIOD: ".",
-    BANG: "!?。！？؟।．｡۔։။។",
-    COMMA: ",:(–—，、：،（､၊",
-    DASH: "-",
-    SEMICOLON: ";…；•",
-    APOSTROPHE: "'’`´",
-    CLOSER: '")]”»）」』',
-}
-_UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI")
 _TITLES = "mr mrs ms dr prof st mt vs approx incl nr ca www"
 _ABBREVIATIONS = "etc min mins hr hrs ave rd blvd apt sq ft lb lbs oz am pm inc ltd jr no tel esp ie eg"
 _DOMAINS = "com net org gov edu info co uk de fr eu io html jpg"
 _NEVER_ENDS, _ENDS_BEFORE_CAPITAL, _DOMAIN = 1, 2, 3
 _INSIDE_NUMBERS = tuple(map(ord, ".,:"))
-_SLASH = ord("/")
-_EMOTICONS = {  # by their first character; the first group matches in a happy one
-    ":": re.compile(r":['-]?(?:(\)+|D)|\(+|/(?!/))(?![\w(])"),
-    ";": re.compile(r";-?(\)+)(?!\w)"),
-    "<": re.compile(r"<(3)(?![\w.,])"),
-}
-_MULTIPLIER = 0x100000001B3
+_SLASH, _NEWLINE = ord("/"), ord("\n")
+_MULTIPLIER = 0x2545F4914F6CDD1D  # a token's key is a polynomial in this, with its lower-case letters as coefficients
+_FACTORS = np.array([_MULTIPLIER, pow(_MULTIPLIER, -1, 2**64)], np.uint64).view(np.int64)  # it, and its inverse
 
 
 @dataclass(frozen=True)
@@ -85,13 +83,15 @@ class Distinct:
     """A scan's distinct tokens. Most are known by their key from earlier scans, and never become strings again."""
 
     keys: Keys
-    text: str
-    starts: Keys
-    stops: Keys
+    firsts: Ints  # each one's first token
+    scanned: Scan
+    documents: list[str]
 
     def written(self, chosen: Places) -> list[str]:
-        spans = zip(self.starts[chosen].tolist(), self.stops[chosen].tolist(), strict=True)
-        return [self.text[start:stop] for start, stop in spans]
+        tokens, scanned = self.firsts[chosen], self.scanned
+        owners = np.searchsorted(scanned.token_bounds, tokens, "right") - 1
+        spans = zip(owners.tolist(), scanned.starts[tokens].tolist(), scanned.stops[tokens].tolist(), strict=True)
+        return [self.documents[owner][start:stop] for owner, start, stop in spans]
 
 
 def scan(
@@ -107,38 +107,40 @@ def scan(
     """
     if segmenter:
         documents = [segmenter(document.replace(BOUNDARY, " ")) for document in documents]
-    joined = "\n".join([*map(_with_emoji, documents), ""])
-    codes = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32)
-    ends = np.cumsum(np.fromiter(map(len, documents), np.int64, len(documents)) + 1)
-    kinds, folded = _character_tables(codes, UNSPACED if segmenter else SYMBOL)
+    texts = [*map(with_emoji, documents)]
+    replaced = [] if segmenter else [(UNSPACED, SYMBOL)]
     if punkt:
-        codes = _with_punkt_line_ends(codes, documents, ends)
-        kinds[(kinds == PERIOD) | (kinds == BANG)] = OTHER
+        texts = [*map(_with_punkt_line_ends, texts, documents)]
+        replaced += [(PERIOD, OTHER), (BANG, OTHER)]
     if elision:
-        kinds[kinds == APOSTROPHE] = OTHER
+        replaced += [(APOSTROPHE, OTHER)]
+    characters = Characters(texts)
+    found, words = _scan_all(characters, characters.traits(tuple(replaced)))
+    return _without_boundaries(found, texts) if segmenter else found, Distinct(words.keys, words.firsts, found, texts)
 
+
+def _scan_all(characters: Characters, traits: Codes) -> tuple[Scan, KeyIndex]:
     # Untouched pages cost nothing, so the arrays are sized for the worst case.
-    keys, marks = np.empty(len(codes), np.int64), np.empty(len(codes), np.uint8)
-    spans, sentences = np.empty((2, len(codes)), np.int32), np.empty((3, len(codes) + 1), np.int32)
-    review_bounds = np.zeros(len(documents) + 1, np.int32)
-    count = _scan(codes, ends, kinds, folded, _SPECIAL, keys, spans, marks, sentences, review_bounds)
-    starts, stops = spans[:, :count].copy()
-    sentence_bounds = sentences[0, : review_bounds[-1] + 1].copy()
-    sentence_starts, sentence_stops = sentences[1:, : review_bounds[-1]].copy()
+    most, longest = characters.lengths.sum() + 1, characters.lengths.max(initial=0) + 2
+    tokens = np.empty(most, np.int64), np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most, np.uint8)
+    sentences, review_bounds = np.empty((most, 3), np.int32), np.zeros(len(characters.lengths) + 1, np.int32)
+    room = np.empty(longest, np.uint32), np.empty(longest, np.uint8), np.empty(longest, np.uint32)
+    hashes, powers = np.empty(longest, np.int64), np.ones((longest, 2), np.int64)
+    powers[1:] = np.tile(_FACTORS, (longest - 1, 1)).cumprod(axis=0)
+    text = characters.ascii, characters.others, characters.is_ascii, characters.lengths
+    count = _scan(*text, traits, _SPECIAL, *room, hashes, powers, *tokens, sentences, review_bounds)
+    keys, starts, stops, marks = (values[:count] for values in tokens)
+    bounds, sentence_starts, sentence_stops = sentences[: review_bounds[-1] + 1].T.copy()
+    words = KeyIndex(keys)
+    return Scan(
+        words.indices, starts, stops, marks, bounds, sentence_starts[:-1], sentence_stops[:-1], review_bounds
+    ), words
 
-    words = KeyIndex(keys[:count])
-    firsts = np.searchsorted(np.maximum.accumulate(words.indices), np.arange(len(words.keys), dtype=np.int32))
-    bases = np.append(0, ends)[np.searchsorted(sentence_bounds[review_bounds], firsts, "right") - 1]
-    marks = marks[:count].copy()
-    found = Scan(words.indices, starts, stops, marks, sentence_bounds, sentence_starts, sentence_stops, review_bounds)
-    distinct = Distinct(words.keys, joined, bases + starts[firsts], bases + stops[firsts])
-    return _without_boundaries(found, codes, ends) if segmenter else found, distinct
 
-
-def _without_boundaries(found: Scan, codes: Codes, ends: Keys) -> Scan:
+def _without_boundaries(found: Scan, documents: list[str]) -> Scan:
     """The scan with its offsets in the documents as they were written."""
-    written = np.append(0, np.cumsum(codes != ord(BOUNDARY))).astype(np.int32)
-    of_sentences = np.append(0, ends)[found.sentence_reviews]
+    written = np.append(0, np.cumsum(code_points("".join(documents)) != ord(BOUNDARY))).astype(np.int32)
+    of_sentences = np.cumsum([0, *map(len, documents)])[found.sentence_reviews]
     of_tokens = np.repeat(of_sentences, np.diff(found.sentence_bounds))
     return replace(
         found,
@@ -149,63 +151,25 @@ def _without_boundaries(found: Scan, codes: Codes, ends: Keys) -> Scan:
     )
 
 
-def _with_emoji(document: str) -> str:
-    """Emoticons as emoji, padded so that offsets hold."""
-    for first, emoticon in _EMOTICONS.items():
-        if first in document:  # far quicker than the search
-            document = emoticon.sub(lambda found: ("🙂" if found[1] else "🙁").rjust(len(found[0])), document)
-    return document
-
-
-def _kind(character: str, unspaced: int) -> int:
-    for kind, members in _PUNCTUATION.items():
-        if character in members:
-            return kind
-    category = unicodedata.category(character)
-    name = unicodedata.name(character, "")
-    if character.isspace():
-        return SPACE
-    if name.startswith("VARIATION") or character == "\ufffd":
-        return OTHER
-    if category in ("Sc", "So"):
-        return SYMBOL
-    if category[0] in "LM" and name.startswith(_UNSPACED_SCRIPTS):
-        return unspaced
-    if category[0] in "LM":
-        return UPPER if character.isupper() else LOWER
-    return DIGIT if category == "Nd" else OTHER
-
-
-def _character_tables(codes: Codes, unspaced: int) -> tuple[Bytes, Codes]:
-    """The kind and the lower-case form of each character that occurs, indexed by code point."""
-    kinds, folded = np.zeros(sys.maxunicode + 1, np.uint8), np.zeros(sys.maxunicode + 1, np.uint32)
-    for code in [*range(128), *np.unique(codes[codes > 127]).tolist()]:
-        kinds[code] = _kind(chr(code), unspaced)
-        folded[code] = ord("'" if kinds[code] == APOSTROPHE else chr(code).lower()[0])
-    return kinds, folded
-
-
-def _with_punkt_line_ends(codes: Codes, documents: Sequence[str], ends: Keys) -> Codes:
+def _with_punkt_line_ends(text: str, written: str) -> str:
+    """The text with a line end before each sentence that Punkt finds in it as it was written."""
     from nltk.tokenize.punkt import PunktSentenceTokenizer
 
-    splitter, marked = PunktSentenceTokenizer(), codes.copy()
-    for document, end in zip(documents, ends.tolist(), strict=True):
-        base = end - len(document) - 1
-        marked[[base + start - 1 for start, _ in splitter.span_tokenize(document) if start]] = ord("\n")
-    marked.flags.writeable = False  # the same numba type as the unmarked buffer
-    return marked
+    characters = [*text]
+    for start, _ in PunktSentenceTokenizer().span_tokenize(written):
+        if start:
+            characters[start - 1] = "\n"
+    return "".join(characters)
 
 
 def _special_words() -> Keys:
-    """Rows of (the scanner's key, how the word bears on a full stop beside it)."""
-    rows = []
-    for role, words in ((_NEVER_ENDS, _TITLES), (_ENDS_BEFORE_CAPITAL, _ABBREVIATIONS), (_DOMAIN, _DOMAINS)):
-        for word in words.split():
-            key = 0
-            for character in word:
-                key = (key + ord(character)) * _MULTIPLIER % 2**64
-            rows.append((key, role))
-    return np.array(rows, np.uint64).view(np.int64)
+    """Two rows: the keys of some words, and how each bears on a full stop beside it."""
+    columns = [
+        (sum(ord(letter) * _MULTIPLIER**place for place, letter in enumerate(word)) % 2**64, role)
+        for role, words in ((_NEVER_ENDS, _TITLES), (_ENDS_BEFORE_CAPITAL, _ABBREVIATIONS), (_DOMAIN, _DOMAINS))
+        for word in words.split()
+    ]
+    return np.array(columns, np.uint64).view(np.int64).T.copy()
 
 
 _SPECIAL = _special_words()
@@ -213,10 +177,10 @@ _SPECIAL = _special_words()
 
 @kernel()
 def _role(key: int, special: Keys) -> int:
-    for row in range(len(special)):
-        if special[row, 0] == key:
-            return special[row, 1]
-    return 0
+    role = 0
+    for word in range(special.shape[1]):
+        role += special[1, word] * (special[0, word] == key)
+    return role
 
 
 @kernel()
@@ -233,38 +197,65 @@ def _period_ends_sentence(role: int, initial: int, spaced: bool, next_kind: int,
 
 
 @kernel()
-def _is_glued(codes: Codes, kinds: Bytes, start: int, at: int) -> bool:
-    """Whether a line end was lost before this capital, as in "roomLovely" and unlike in "iPhone" or "PayPal"."""
-    shortest = 3 if kinds[codes[start]] == LOWER else 7
-    return at - start >= shortest and kinds[codes[at - 1]] == LOWER and kinds[codes[at + 1]] == LOWER
-
-
-@kernel()
 def _is_emoji(code: int) -> bool:
     return 0x1F300 <= code < 0x1FB00 or 0x2600 <= code < 0x27C0
 
 
 @kernel()
+def _survey(codes: Codes, length: int, traits: Codes, powers: Keys, kinds: Bytes, skips: Codes, hashes: Keys) -> None:
+    """For each character: its kind, the next that is no small letter, and the polynomial of the text from it on.
+
+    This has no branch to mispredict, and lets the scan leap over most of a word.
+    """
+    skip = hashed = 0
+    for back in range(length):
+        at = np.uint32(length - 1 - back)
+        trait = traits[codes[at]]
+        hashed += powers[at, 0] * np.int64(trait >> KIND_BITS)
+        kinds[at], skips[at], hashes[at] = np.uint8(trait), skip, hashed
+        skip = skip if np.uint8(trait) == LOWER else np.int64(at)
+
+
+@kernel()
 def _scan(
-    codes: Codes,
-    ends: Keys,
-    kinds: Bytes,
-    folded: Codes,
+    ascii: Bytes,
+    others: Codes,
+    is_ascii: Mask,
+    lengths: Keys,
+    traits: Codes,
     special: Keys,
+    codes: Codes,
+    kinds: Bytes,
+    skips: Codes,
+    hashes: Keys,
+    powers: Keys,
     keys: Keys,
-    spans: Ints,
+    starts: Ints,
+    stops: Ints,
     marks: Bytes,
     sentences: Ints,
     review_bounds: Ints,
 ) -> int:
-    """Fill the last five arrays and return the number of tokens. Each document ends with a line end."""
-    count = sentence = base = 0
-    for document in range(len(ends)):
-        end, at, length, glued, overdue = ends[document], base, 0, False, False
+    """Fill the last six arrays and return the number of tokens. `codes` to `hashes` are room for one document."""
+    count = sentence = ascii_read = others_read = 0
+    for document in range(len(lengths)):
+        size = lengths[document]
+        if is_ascii[document]:
+            for at in range(size):
+                codes[at] = ascii[np.uint64(ascii_read + at)]
+            ascii_read += size
+        else:
+            for at in range(size):
+                codes[at] = others[np.uint64(others_read + at)]
+            others_read += size
+        codes[size], end = _NEWLINE, size + 1
+        _survey(codes, end, traits, powers, kinds, skips, hashes)
+
+        at, length, glued, overdue = 0, 0, False, False
         while at < end:
             # The gap before the next token. `cut` is where a sentence would end in it.
             gap, cut, mark, periods, bang, line, spaced = at, at, 0, 0, False, glued, False
-            kind = kinds[codes[at]]
+            kind = kinds[np.uint32(at)]
             while kind > SYMBOL:
                 if kind == SPACE:
                     spaced = True
@@ -280,42 +271,44 @@ def _scan(
                         mark |= AFTER_SLASH
                     elif kind == SEMICOLON:
                         mark |= AFTER_BREAK
-                    elif kind == COMMA or (kind == DASH and (at > gap or kinds[codes[at + 1]] > SYMBOL)):
+                    elif kind == COMMA or (kind == DASH and (at > gap or kinds[at + 1] > SYMBOL)):
                         mark |= AFTER_PAUSE
                 at += 1
                 if at == end:
                     break
-                kind = kinds[codes[at]]
+                kind = kinds[np.uint32(at)]
 
             start, key, glued = at, 0, False
-            while at < end:
-                key = (key + folded[codes[at]]) * _MULTIPLIER
+            if kind == SYMBOL:
                 at += 1
-                following = kinds[codes[at]]
-                if kind == SYMBOL:
+            while kind < SYMBOL:
+                at = np.int64(skips[np.uint32(at)])
+                following = kinds[np.uint32(at)]
+                if following == SPACE:
                     break
-                if following == UPPER and _is_glued(codes, kinds, start, at):
-                    glued = True
-                    break
-                if following > DIGIT:
-                    if following == APOSTROPHE:
-                        if kinds[codes[at + 1]] > UPPER:
-                            break
-                    elif not (  # 4.5, 1,200 and 10:30 are single tokens
-                        codes[at] in _INSIDE_NUMBERS and kinds[codes[at - 1]] == DIGIT and kinds[codes[at + 1]] == DIGIT
-                    ):
+                if following == UPPER:  # a line end may be lost, as in "roomLovely" and unlike in "iPhone" or "PayPal"
+                    glued = at - start >= (3 if kind == LOWER else 7) and kinds[at - 1] == kinds[at + 1] == LOWER
+                    if glued:
                         break
+                elif following == APOSTROPHE:
+                    if kinds[at + 1] > UPPER:
+                        break
+                elif following > DIGIT and not (  # 4.5, 1,200 and 10:30 are single tokens
+                    kinds[at - 1] == DIGIT and codes[at] in _INSIDE_NUMBERS and kinds[at + 1] == DIGIT
+                ):
+                    break
+            if start < end:
+                key = (hashes[np.uint32(start)] - hashes[np.uint32(at)]) * powers[np.uint32(start), 1]
 
             finished = line or length >= LONGEST_SENTENCE
             if length and not finished:
                 if bang:  # but "the view (wow!) was" goes on
-                    finished = kind != LOWER or kinds[codes[cut - 1]] != CLOSER
+                    finished = kind != LOWER or kinds[cut - 1] != CLOSER
                 elif periods > 1:
                     finished = kind == UPPER
                     mark |= AFTER_BREAK
                 elif periods:
-                    single = spans[1, count - 1] - spans[0, count - 1] == 1
-                    initial = int(kinds[codes[gap - 1]]) if single else -1
+                    initial = int(kinds[gap - 1]) if stops[count - 1] - starts[count - 1] == 1 else -1
                     role, next_role = _role(keys[count - 1], special), _role(key, special)
                     finished = _period_ends_sentence(role, initial, spaced, int(kind), next_role)
             # An emoji comments on the sentence before it, even after its full stop.
@@ -323,23 +316,23 @@ def _scan(
             overdue = finished and not line and 0 < length < LONGEST_SENTENCE and _is_emoji(codes[at - 1])
             if length and finished and not overdue:
                 stop = cut
-                while kinds[codes[stop - 1]] == SPACE:
+                while kinds[stop - 1] == SPACE:
                     stop -= 1
-                sentences[2, sentence] = stop - base
+                sentences[sentence, 2] = stop
                 sentence, length = sentence + 1, 0
             elif not length:
                 cut = gap
             if start == end:
                 break
             if not length:
-                while kinds[codes[cut]] == SPACE or kinds[codes[cut]] == LINE_END:
+                while kinds[cut] == SPACE or kinds[cut] == LINE_END:
                     cut += 1
-                sentences[0, sentence], sentences[1, sentence], mark = count, cut - base, 0
-            if kind == UPPER:
-                mark |= CAPITAL | SHOUTED * (at - start > 1 and kinds[codes[start + 1]] == UPPER)
-            keys[count], marks[count] = key, mark
-            spans[0, count], spans[1, count] = start - base, at - base
+                sentences[sentence, 0], sentences[sentence, 1], mark = count, cut, 0
+            is_shouted = (at - start > 1) & (kinds[np.uint32(start + 1)] == UPPER)
+            token = np.uint32(count)
+            keys[token], marks[token] = key, mark | (kind == UPPER) * (CAPITAL | SHOUTED * is_shouted)
+            starts[token], stops[token] = start, at
             count, length = count + 1, length + 1
-        review_bounds[document + 1], base = sentence, end
-    sentences[0, sentence] = count
+        review_bounds[document + 1] = sentence
+    sentences[sentence, 0] = count
     return count
