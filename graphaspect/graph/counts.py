@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from graphaspect.graph.links import LinkSum, count_links, holders, sentence_terms
+from graphaspect.graph.links import LinkSum, count_terms
 from graphaspect.runtime.arrays import Columns, Ints, Keys
 from graphaspect.text import STOP, Parsed
 from graphaspect.text.keys import KeyIndex
@@ -25,25 +25,23 @@ class Counts:
 
 def count_text(review_ids: Keys, text: Parsed, seeds: Seeds) -> Counts:
     terms = seeds.terms_in(text)
-    # A seed phrase is a node beside its words, which leaves the links between stems as they would be without it.
-    held = holders(sentence_terms(terms.with_phrases(), 2 * text.sentence_bounds, len(terms.keys)))
-    matched = holders(sentence_terms(terms.uncovered(), text.sentence_bounds, len(terms.keys)))
+    counted, (spellings, stems) = count_terms(terms, text.sentence_bounds), text.spellings_and_stems()
     return Counts(
         sentence_rows(review_ids, text),
         {
             "key": text.spelling_keys,
-            "word": np.array(text.spellings, object),
-            "stem": np.array(text.stems, object),
+            "word": spellings,
+            "stem": stems,
             "is_stop": text.flags & STOP > 0,
             "count": np.bincount(text.tokens),
         },
         {
             "key": terms.keys,
-            "term": seeds.names_of(terms, text),
-            "sentences": np.diff(held.indptr),
-            "matches": np.diff(matched.indptr),
+            "term": np.append(stems, np.array(seeds.terms, object))[terms.origins],
+            "sentences": counted.sentences,
+            "matches": counted.matches,
         },
-        count_links(held),
+        counted.links,
     )
 
 
@@ -92,10 +90,8 @@ class _KeyedSum:
         before = len(self.index.keys)
         numbers = self.index.add(rows["key"])
         known = len(self.index.keys)
-        later = np.flatnonzero(numbers >= before)
-        firsts = later[np.unique(numbers[later], return_index=True)[1]]
         for name, labels in self._labels.items():
-            labels.append(rows[name][firsts])
+            labels.append(rows[name][self.index.firsts[before:]])
         for name, totals in self._counts.items():
             if len(totals) < known:
                 totals = self._counts[name] = np.pad(totals, (0, known))

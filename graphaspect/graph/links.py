@@ -1,12 +1,16 @@
 """The word graph: two different terms gain one link for each sentence that holds both."""
 
+from dataclasses import dataclass
+
 import numpy as np
-from scipy.sparse import csc_array, csr_array, vstack
+from scipy.sparse import csc_array, csr_array
 
 from graphaspect.runtime.arrays import Ints
 from graphaspect.runtime.kernel import kernel
+from graphaspect.text.phrases import NO_MATCH
+from graphaspect.text.seeds import Terms
 
-FEWEST_FOLDED = 10_000_000  # links that wait before they are added to the sum; it bounds memory, and changes no result
+FEWEST_FOLDED = 30_000_000  # links that wait before they are added to the sum; it bounds memory, and changes no result
 
 
 def sentence_terms(terms: Ints, sentence_bounds: Ints, term_count: int) -> csr_array:
@@ -23,68 +27,142 @@ def holders(sentences: csr_array) -> csc_array:
     return by_term
 
 
-def count_links(by_term: csc_array) -> csr_array:
-    """The number of links between each pair of terms, in the row of the lower one."""
-    by_sentence = by_term.tocsr()  # which sorts each sentence's terms
-    sizes = np.diff(by_sentence.indptr).astype(np.int64)
-    partners, counts = np.empty((2, (sizes * (sizes - 1) // 2).sum() + 1), np.int32)
-    bounds = np.zeros(by_term.shape[1] + 1, np.int32)
-    totals = np.zeros(by_term.shape[1], np.int32)
-    cursors, ends = by_sentence.indptr[:-1].copy(), by_sentence.indptr[1:]
-    _count(by_term.indptr, by_term.indices, cursors, ends, by_sentence.indices, totals, bounds, partners, counts)
-    return csr_array((counts[: bounds[-1]].copy(), partners[: bounds[-1]].copy(), bounds), (len(totals), len(totals)))
+@dataclass(frozen=True)
+class TermCounts:
+    sentences: Ints  # that hold each term
+    matches: Ints  # those of them in which no longer seed phrase covers it
+    links: csr_array  # of each pair, in the row of the lower term
 
 
-@kernel()
-def _count(
-    term_bounds: Ints,
-    term_sentences: Ints,
-    cursors: Ints,
-    ends: Ints,
-    terms: Ints,
-    totals: Ints,
-    bounds: Ints,
-    partners: Ints,
-    counts: Ints,
-) -> None:
-    found = 0
-    for term in range(len(totals)):
-        for entry in range(term_bounds[term], term_bounds[term + 1]):
-            sentence = term_sentences[entry]
-            cursors[sentence] += 1
-            for later in range(cursors[sentence], ends[sentence]):
-                partners[found] = terms[later]
-                found += totals[terms[later]] == 0
-                totals[terms[later]] += 1
-        for pair in range(bounds[term], found):
-            counts[pair], totals[partners[pair]] = totals[partners[pair]], 0
-        bounds[term + 1] = found
+def count_terms(terms: Terms, sentence_bounds: Ints) -> TermCounts:
+    """A seed phrase is a node beside its words, which leaves the links between stems as they would be without it."""
+    size, most = len(terms.keys), 2 * len(terms.of_tokens) + 1
+    tallies, stamps = np.zeros((2, size + 1), np.int32), np.full((2, size + 1), -1, np.int32)
+    held, ends, unsorted = np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most, np.int32)
+    count = _hold(
+        terms.of_tokens, terms.of_matches, terms.matches, sentence_bounds, stamps, tallies, unsorted, held, ends
+    )
+    later = np.arange(1, count + 1, dtype=np.int32)  # each term of a sentence is linked to those after it
+    links = _sum_of_runs(held[:count], later, ends[:count], held, np.ones(count, np.int32), size)
+    return TermCounts(tallies[0, 1:], tallies[1, 1:], links)
 
 
 class LinkSum:
     """Adds up shards' links. Each shard numbers its terms in the same order, so a pair always lies in the same row."""
 
+    _used: int
+
     def __init__(self) -> None:
-        self._parts: list[tuple[csr_array, Ints]] = []
+        self._clear(0)
 
     def add(self, links: csr_array, ids: Ints) -> None:
         """Add a shard's links. `ids` are the common numbers of its terms."""
-        self._parts.append((links, ids))
-        # Waiting until the new links are a fair share of the sum keeps the work linear.
-        if sum(part.nnz for part, _ in self._parts[1:]) > max(self._parts[0][0].nnz / 2, FEWEST_FOLDED):
-            size = max(int(ids.max(initial=-1)) for _, ids in self._parts) + 1
-            self._parts = [(self.total(size), np.arange(size, dtype=np.int32))]
+        if self._used + links.nnz > len(self._counts):
+            size = max(int(rows.max(initial=-1)) for rows, _, _ in self._runs) + 1
+            so_far = self.total(size)
+            # Room for a fair share of the sum keeps the work linear.
+            self._clear(so_far.nnz + links.nnz + max(so_far.nnz // 2, FEWEST_FOLDED))
+            self.add(so_far, np.arange(size, dtype=np.int32))
+        own = slice(self._used, self._used + links.nnz)
+        _renumber(links.indices, ids, self._partners[own])
+        self._counts[own], self._used = links.data, own.stop
+        self._runs.append(np.array([ids, own.start + links.indptr[:-1], own.start + links.indptr[1:]], np.int32))
 
     def total(self, size: int) -> csr_array:
-        if not self._parts:
-            return csr_array((size, size), dtype=np.int32)
-        rows = np.concatenate([ids for _, ids in self._parts])
-        renumbered = []
-        while self._parts:
-            part, ids = self._parts.pop(0)
-            renumbered.append(csr_array((part.data, ids[part.indices], part.indptr), (len(ids), size)))
-        stacked = vstack(renumbered, "csr")
-        renumbered.clear()
-        # A product adds rows up without sorting them.
-        places = np.arange(len(rows), dtype=np.int32)
-        return csr_array((np.ones(len(rows), np.int32), (rows, places)), (size, len(rows))) @ stacked
+        """The sum, after which it starts afresh."""
+        rows, starts, stops = np.hstack(self._runs)
+        found = _sum_of_runs(rows, starts, stops, self._partners, self._counts, size)
+        self._clear(0)
+        return found
+
+    def _clear(self, room: int) -> None:
+        self._partners, self._counts = np.empty(room, np.int32), np.empty(room, np.int32)
+        self._runs = [np.zeros((3, 0), np.int32)]  # rows, starts and stops
+        self._used = 0
+
+
+def _sum_of_runs(rows: Ints, starts: Ints, stops: Ints, partners: Ints, counts: Ints, size: int) -> csr_array:
+    """A square matrix. Each run adds a stretch of `counts` to its row, in the columns of their `partners`."""
+    row_bounds, runs = np.zeros(size + 2, np.int32), np.empty((len(rows), 2), np.int32)
+    most = _group_runs(rows, starts, stops, row_bounds, runs)
+    columns, sums, bounds = np.empty(most + 1, np.int32), np.empty(most + 1, np.int32), np.zeros(size + 1, np.int32)
+    _add_runs(row_bounds, runs, partners, counts, np.zeros(size, np.int32), bounds, columns, sums)
+    for found in columns, sums:
+        found.resize(bounds[-1], refcheck=False)  # in place: nothing else has seen it
+    return csr_array((sums, columns, bounds), (size, size))
+
+
+@kernel()
+def _hold(
+    stems: Ints,
+    seeds: Ints,
+    matches: Ints,
+    bounds: Ints,
+    stamps: Ints,
+    tallies: Ints,
+    unsorted: Ints,
+    held: Ints,
+    ends: Ints,
+) -> int:
+    """List each sentence's distinct terms in order, each with where its sentence ends in that list.
+
+    `stamps` and `tallies` have a column for no term, and then one for each. Branches would cost more than they save.
+    """
+    count = 0
+    for sentence in range(len(bounds) - 1):
+        found, stamps[0, 0] = 0, sentence
+        for at in range(max(bounds[sentence], 0), bounds[sentence + 1]):
+            for term in (stems[at], seeds[at]):
+                unsorted[np.uint32(found)] = term
+                found += stamps[0, np.uint32(term + 1)] != sentence
+                stamps[0, np.uint32(term + 1)] = sentence
+            uncovered = np.uint32((stems[at] if matches[at] == NO_MATCH else seeds[at]) + 1)
+            tallies[1, uncovered] += stamps[1, uncovered] != sentence
+            stamps[1, uncovered] = sentence
+        for place in range(found):
+            term, rank = unsorted[place], 0
+            for other in range(found):
+                rank += unsorted[other] < term
+            held[np.uint32(count + rank)], ends[np.uint32(count + place)] = term, count + found
+            tallies[0, np.uint32(term + 1)] += 1
+        count += found
+    return count
+
+
+@kernel()
+def _renumber(terms: Ints, ids: Ints, renumbered: Ints) -> None:
+    for at in range(len(terms)):
+        renumbered[at] = ids[np.uint32(terms[at])]
+
+
+@kernel()
+def _group_runs(rows: Ints, starts: Ints, stops: Ints, bounds: Ints, runs: Ints) -> int:
+    """A counting sort of the runs by their row. Returns their whole length."""
+    for run in range(len(rows)):
+        bounds[np.uint32(rows[run] + 2)] += 1
+    for row in range(2, len(bounds)):
+        bounds[row] += bounds[row - 1]
+    length = 0
+    for run in range(len(rows)):
+        cursor = np.uint32(rows[run] + 1)
+        runs[np.uint32(bounds[cursor]), 0], runs[np.uint32(bounds[cursor]), 1] = starts[run], stops[run]
+        bounds[cursor] += 1
+        length += stops[run] - starts[run]
+    return length
+
+
+@kernel()
+def _add_runs(
+    row_bounds: Ints, runs: Ints, partners: Ints, counts: Ints, totals: Ints, bounds: Ints, columns: Ints, sums: Ints
+) -> None:
+    found = 0
+    for row in range(len(totals)):
+        for run in range(max(row_bounds[row], 0), row_bounds[row + 1]):
+            for at in range(max(runs[run, 0], 0), runs[run, 1]):
+                partner = np.uint32(partners[at])
+                columns[np.uint64(found)] = partner
+                found += totals[partner] == 0
+                totals[partner] += counts[at]
+        for pair in range(max(bounds[row], 0), found):
+            sums[pair], totals[np.uint32(columns[pair])] = totals[np.uint32(columns[pair])], 0
+        bounds[row + 1] = found

@@ -78,30 +78,33 @@ class Language:
         self._stem = english_stemmer() if code == "en" else Stemmer(rules, self._flags)
         self._lock, self._index = threading.Lock(), KeyIndex(np.zeros(0, np.int64))
         self._facts = np.zeros((0, 4), np.int64)
-        self.spellings: list[str] = []
-        self.stems: list[str] = []
+        self.forms = np.zeros((2, 0), object)  # the words' spellings, and their stems
 
     def describe(self, words: Distinct) -> tuple[Ints, Keys]:
-        """The words' places in `spellings` and `stems`, and rows of spelling keys, stem keys, flags and tenths."""
+        """The words' places in `forms`, and rows of spelling keys, stem keys, flags and tenths."""
         with self._lock:
-            new = np.flatnonzero(self._index.find(words.keys) < 0)
-            if len(new):
-                self._learn(words.keys[new], [_normalised(written) for written in words.written(new)])
             places = self._index.find(words.keys)
-            return places, np.ascontiguousarray(self._facts[places].T)
+            if len(new := np.flatnonzero(places < 0)):
+                places[new] = self._learn(words.keys[new], [*map(_normalised, words.written(new))])
+        return places, self._facts.take(places, axis=0).T.copy()
 
-    def _learn(self, keys: Keys, spellings: list[str]) -> None:
-        stems, facts = [], []
+    def _learn(self, keys: Keys, spellings: list[str]) -> Ints:
+        stems, facts = list[str](), list[int]()
         for spelling in spellings:
             is_word = len(spelling) <= LONGEST_STEMMED_WORD and any(map(str.isalpha, spelling))
-            stems.append(self._stem(spelling) if is_word else spelling)
+            stem, key = self._stem(spelling) if is_word else spelling, key_of(spelling)
+            stem = spelling if stem == spelling else stem  # one string for both
+            stem_key = key if stem is spelling and self.code == "en" else term_key(stem, self.code)
             flags = (self._flags.of(spelling) or STRETCHED * bool(_THRICE.search(spelling))) if is_word else STOP
-            facts.append((key_of(spelling), term_key(stems[-1], self.code), flags, self._tenths(spelling)))
+            stems.append(stem)
+            facts += key, stem_key, flags, self._tenths(spelling)
         known, total = len(self._index.keys), len(self._index.keys) + len(keys)
         if total > len(self._facts):
             self._facts = np.pad(self._facts, ((0, total), (0, 0)))
-        self._facts[known:total], self.spellings[known:], self.stems[known:] = facts, spellings, stems
-        self._index.add(keys)
+            self.forms = np.hstack([self.forms, np.empty((2, total), object)])
+        self._facts[known:total] = np.array(facts, np.int64).reshape(-1, 4)
+        self.forms[0, known:total], self.forms[1, known:total] = spellings, stems
+        return self._index.add(keys)
 
     def _tenths(self, spelling: str) -> int:
         """Ten times the small number that a token is, or NO_NUMBER."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from graphaspect.runtime.arrays import Bytes, Floats, Ints, Keys, Places
 from graphaspect.text.clauses import mark_run_ons
@@ -31,11 +32,15 @@ class Parsed(Scan):
     @cached_property
     def spellings(self) -> list[str]:
         """The distinct tokens, in lower case."""
-        return list(map(self._language.spellings.__getitem__, self._places.tolist()))
+        return self._language.forms[0].take(self._places).tolist()
 
     @cached_property
     def stems(self) -> list[str]:
-        return list(map(self._language.stems.__getitem__, self._places.tolist()))
+        return self._language.forms[1].take(self._places).tolist()
+
+    def spellings_and_stems(self) -> NDArray[np.object_]:
+        """As two rows."""
+        return self._language.forms.take(self._places, axis=1)
 
     def written(self, tokens: Places) -> str:
         """Some tokens of one sentence as a phrase in lower case, with no space where their language writes none."""

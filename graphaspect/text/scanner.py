@@ -213,7 +213,7 @@ def _survey(codes: Codes, length: int, traits: Codes, powers: Keys, kinds: Bytes
         trait = traits[codes[at]]
         hashed += powers[at, 0] * np.int64(trait >> KIND_BITS)
         kinds[at], skips[at], hashes[at] = np.uint8(trait), skip, hashed
-        skip = skip if np.uint8(trait) == LOWER else np.int64(at)
+        skip = skip if np.uint8(trait) == LOWER else length - 1 - back
 
 
 @kernel()
@@ -282,7 +282,7 @@ def _scan(
             if kind == SYMBOL:
                 at += 1
             while kind < SYMBOL:
-                at = np.int64(skips[np.uint32(at)])
+                at = int(skips[np.uint32(at)])
                 following = kinds[np.uint32(at)]
                 if following == SPACE:
                     break

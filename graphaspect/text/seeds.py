@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from graphaspect.runtime.arrays import Ints, Keys, Mask, Places
 from graphaspect.text.keys import KeyIndex
@@ -27,10 +26,6 @@ class Terms:
     def uncovered(self) -> Ints:
         """Each token's term, where a seed phrase takes the place of its words."""
         return np.where(self.matches == NO_MATCH, self.of_tokens, self.of_matches)
-
-    def with_phrases(self) -> Ints:
-        """Two terms for each token: its stem, and the seed that starts at it."""
-        return np.column_stack([self.of_tokens, self.of_matches]).ravel()
 
 
 class Seeds:
@@ -78,9 +73,6 @@ class Seeds:
         # The two negative kinds of match index the padding.
         of_matches = np.pad(of_entries, (0, 2), constant_values=-1)[matches]
         return Terms(keys, chosen[firsts], of_words[text.tokens], matches, of_matches)
-
-    def names_of(self, terms: Terms, text: Parsed) -> NDArray[np.object_]:
-        return np.array(text.stems + self.terms, object)[terms.origins]
 
     def membership(self, keys: Keys) -> Mask:
         """For each term and aspect, whether the one is a seed of the other."""

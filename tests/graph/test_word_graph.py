@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import networkx as nx
 import numpy as np
@@ -14,6 +14,8 @@ from scipy.sparse import csr_array
 from graphaspect.graph import links
 from graphaspect.graph.cascade import _share_links
 from graphaspect.graph.sentences import revise
+from graphaspect.text.phrases import COVERED, NO_MATCH
+from graphaspect.text.seeds import Terms
 
 SEEDS = {"room": ["room", "beds", "shower"], "service": ["staff"], "value": ["price", "cheap"]}
 STOP_WORDS = ["the", "was", "and"]
@@ -113,10 +115,17 @@ def test_links_add_up_over_shards_as_plain_counting_does(monkeypatch):
     rng, total, plain = np.random.default_rng(0), links.LinkSum(), Counter()
     for _ in range(9):
         ids = np.sort(rng.choice(40, 25, replace=False)).astype(np.int32)
-        terms = rng.integers(-1, 25, (30, 6), dtype=np.int32)
-        held = links.holders(links.sentence_terms(terms.ravel(), np.arange(0, 181, 6, dtype=np.int32), 25))
-        total.add(links.count_links(held), ids)
-        plain.update(pair for row in terms for pair in combinations(sorted(set(ids[row[row >= 0]])), 2))
+        stems, matches = rng.integers(-1, 25, 180, np.int32), rng.choice(np.int32([NO_MATCH, COVERED, 0]), 180)
+        seeds = np.where(matches == 0, rng.integers(0, 25, 180, np.int32), -1)
+        bounds = np.r_[0, np.sort(rng.integers(0, 181, 29)), 180].astype(np.int32)
+        counted = links.count_terms(Terms(ids, ids, stems, matches, seeds), bounds)
+        total.add(counted.links, ids)
+
+        held = [{*stems[start:stop], *seeds[start:stop]} - {-1} for start, stop in pairwise(bounds)]
+        uncovered = np.split(np.where(matches == NO_MATCH, stems, seeds), bounds[1:-1])
+        assert counted.sentences.tolist() == [sum(term in own for own in held) for term in range(25)]
+        assert counted.matches.tolist() == [sum(term in own for own in uncovered) for term in range(25)]
+        plain.update(pair for own in held for pair in combinations(ids[sorted(own)], 2))
     assert dict(total.total(40).todok().items()) == plain
 
 

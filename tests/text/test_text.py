@@ -105,6 +105,7 @@ def test_the_key_index_numbers_keys_as_a_dict_does(size):
     plain = {}
     index = KeyIndex(keys)
     assert index.indices.tolist() == [plain.setdefault(key, len(plain)) for key in keys.tolist()]
+    assert index.firsts.tolist() == sorted(np.unique(keys, return_index=True)[1])
     assert index.find(np.append(keys, 7)).tolist() == [*index.indices.tolist(), -1]
 
 
