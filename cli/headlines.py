@@ -90,7 +90,7 @@ def _aspect_changes(aspects: Sequence[Row], with_quotes: bool) -> list[Renderabl
         return []
     changed.sort(key=lambda row: (all(map(is_better, _changes(row))), -row.cost))
     since = (item.mean_change or _changes(changed[0])[0])["since"]
-    lines: list[RenderableType] = [Text(f"since {since}, against the reviews before:")]
+    lines: list[RenderableType] = [Text(f"Reviews since {since}, against those before:")]
     if item.mean_change:
         lines.append(move(item.mean_change))
     for row in changed:

@@ -8,15 +8,17 @@ from operator import itemgetter
 from typing import Any
 
 from rich.cells import cell_len, set_cell_size
+from rich.columns import Columns
 from rich.console import Group
 from rich.segment import Segment, Segments
 from rich.style import Style
+from rich.text import Text
 
 from graphaspect import Rows
 from graphaspect.api import RANKING_COLUMNS, aspect_column
 from graphaspect.cli.output import console, plain, printable
 from graphaspect.cli.staggered_headings import STROKE, Heading, staggered
-from graphaspect.cli.view_parts import LONGEST_ASPECT
+from graphaspect.cli.view_parts import LONGEST_ASPECT, counted, one_line
 
 NARROWEST_NAME, COMFORTABLE_NAME = 14, 24
 STAGGERED_WIDTHS = (6, 5, 0)  # that are tried for an aspect whose heading is wider; 0 leaves room for its cells alone
@@ -86,6 +88,17 @@ def ranking_table(
     if total and total > len(rows):
         notes.append(f"The first {len(rows):,} of {total:,} items; `rank` prints all.")
     return Group(Segments(segment for line in lines for segment in line), *(plain(note, "dim") for note in notes))
+
+
+def lone_item(rows: Rows) -> Group:
+    """The ranking of a store's only item, which has no place or score to tell: each aspect beside its stars."""
+    item, values = rows[0], dict(zip(rows.columns, zip(*rows.tuples, strict=True), strict=True))
+    mean = "" if item.mean_stars is None else f", mean {item.mean_stars:.2f} stars"
+    facts = f": {counted(item.reviews, 'review')}{mean}. Estimated stars by aspect:"
+    aspects = [_aspect(values, aspect, is_preferred=False) for aspect in rows.columns[len(RANKING_COLUMNS) :]]
+    stars = Columns([Text(f"{aspect.heading} {aspect.cells[0]}") for aspect in aspects], padding=(0, 3))
+    notes = [plain(f"? {LEGEND['?']}", "dim")] if item.thin_aspects else []
+    return Group(Text.assemble(one_line(item.name, "bold"), facts), stars, *notes)
 
 
 def _width(columns: list[Column]) -> int:

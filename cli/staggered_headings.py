@@ -21,14 +21,14 @@ class Heading(NamedTuple):
 
 
 def staggered(headings: Sequence[Heading]) -> list[list[Segment]]:
-    """The lines, top first. Each heading ends at its stroke, on the lowest line with room. They come left to right."""
+    """The lines, top first. The headings come left to right, and each stands above the strokes that it would hide."""
     levels: list[list[Heading]] = []
     for heading in headings:
-        level = next((level for level in levels if level[-1].at + 1 < heading.start), None)
-        if level is None:
-            levels.append([heading])
-        else:
-            level.append(heading)
+        crossed = [height for height, level in enumerate(levels) if level[-1].at + 1 >= heading.start]
+        height = max(crossed, default=-1) + 1
+        if height == len(levels):
+            levels.append([])
+        levels[height].append(heading)
     return [
         _line(levels[height], [heading.at for level in levels[height + 1 :] for heading in level])
         for height in reversed(range(len(levels)))
@@ -36,7 +36,7 @@ def staggered(headings: Sequence[Heading]) -> list[list[Segment]]:
 
 
 def _line(headings: Sequence[Heading], strokes: Sequence[int]) -> list[Segment]:
-    """Strokes from above pass behind this line's headings."""
+    """This line's headings, and between them the strokes from above."""
 
     def gap(start: int, stop: int) -> Segment:
         return Segment("".join(STROKE if cell in strokes else " " for cell in range(start, stop)), DIM)

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 import typer
+from rich.console import Group
 
 import graphaspect
 from graphaspect import GraphAspectError
@@ -19,7 +20,7 @@ from graphaspect.cli.options import (
     ThreadsOption,
 )
 from graphaspect.cli.output import console, print_rows, progress_bar, rows_table, say
-from graphaspect.cli.ranking_table import ranking_table
+from graphaspect.cli.ranking_table import lone_item, ranking_table
 from graphaspect.cli.theme_view import complaints_view
 from graphaspect.cli.view_parts import counted, language_mix
 
@@ -92,7 +93,7 @@ def ingest(
     except GraphAspectError as error:  # another writer may have been waiting for its turn
         say(f"The reviews are stored, but the items can't be shown. {error}", "yellow")
         return
-    print_rows(ranking, format, lambda rows: ranking_table(rows[:ITEMS_SHOWN], total=len(rows)))
+    print_rows(ranking, format, _items_view)
     if format is Format.table and summary.complaints:
         console().print(complaints_view(summary.complaints, are_new=summary.complaints_are_new))
 
@@ -130,6 +131,10 @@ def remove(
     say(f"Removed {counted(removed, 'review')}. Later exports leave them out, unless you pass --restore.")
     if removed.labels:
         say(f"{counted(removed.labels, 'label')} went with them, which --restore won't bring back.")
+
+
+def _items_view(ranking: graphaspect.Rows) -> Group:
+    return lone_item(ranking) if len(ranking) == 1 else ranking_table(ranking[:ITEMS_SHOWN], total=len(ranking))
 
 
 def _columns(options: list[str]) -> dict[str, str | list[str]]:

@@ -132,4 +132,15 @@ def test_each_of_many_aspects_has_its_whole_name_over_its_own_stars(cli, store, 
         first = next(line for line in table.splitlines() if line.startswith("1 "))
         for heading in (match for line in table.splitlines() for match in re.finditer(r"(\w+ quality)┐", line)):
             found[heading[1]] = first[heading.end() - 2 : heading.end() + 1]
+            below = table.partition(heading[0])[2].partition("\n─")[0].splitlines()[1:]
+            assert {line[heading.end() - 1] for line in below} == {"│"}, "no heading hides another's stroke"
     assert found == {f"{word} quality": f"{best[f'{word} quality']:.1f}" for word in words}
+
+
+def test_an_ingest_of_one_item_names_all_of_fourteen_aspects_beside_their_stars(cli, store):
+    Path("headphones.csv").write_text("text,rating\nSuperb sound.,5\nThe battery died in a week.,2\n")
+    printed, (item,) = cli("ingest", "headphones.csv", "--preset", "audio").out, store.rank()
+    aspects = store.info()["aspects"]
+    assert printed.startswith("headphones: 2 reviews, mean 3.50 stars.")
+    assert len(aspects) == 14 and all(f"{aspect} ?{item[aspect]:.1f}" in printed for aspect in aspects)
+    assert max(map(len, printed.splitlines())) <= 80
