@@ -13,6 +13,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 PROGRAMS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+# Each is an export, and the questions asked of it.
+EXAMPLES = {
+    "An app's owner: what should we fix?": ("examples/app.csv", "show", "themes --top 3", "alerts"),
+    "Two travellers: which hotel suits each of us?": (
+        "examples/hotels.csv",
+        "rank --prefer location=3,value=1 --top 3",
+        "rank --prefer room=3,service=1 --top 3",
+    ),
+}
 
 
 def install(extras: str) -> None:
@@ -27,20 +36,26 @@ def install(extras: str) -> None:
     stamp.write_bytes(wanted)
 
 
-def run(program: str, *arguments: str, **environment: str) -> None:
-    if code := subprocess.call([PROGRAMS / program, *arguments], cwd=ROOT, env=os.environ | environment):
+def run(program: str, *arguments: str, quiet: bool = False, store: str = "") -> None:
+    environment = os.environ | ({"GRAPHASPECT_STORE": store} if store else {})
+    output = subprocess.DEVNULL if quiet else None
+    if code := subprocess.call([PROGRAMS / program, *arguments], cwd=ROOT, env=environment, stdout=output):
         sys.exit(code)
 
 
 def example() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        for command in (
-            "ingest examples/hotels.csv",
-            "rank --prefer location=3,value=1 --top 3",
-            "rank --prefer room=3,service=1 --top 3",
-        ):
-            print(f"\n$ graphaspect {command}", flush=True)
-            run("graphaspect", *command.split(), GRAPHASPECT_STORE=str(Path(folder, "reviews.duckdb")))
+    for story, (export, *questions) in EXAMPLES.items():
+        print(f"\n# {story}")
+        with tempfile.TemporaryDirectory() as folder:
+            for command in (f"ingest {export}", *questions):
+                print(f"\n$ graphaspect {command}", flush=True)
+                # An ingest's own tables would say the same as the questions after it.
+                run(
+                    "graphaspect",
+                    *command.split(),
+                    quiet=command not in questions,
+                    store=str(Path(folder, "example.duckdb")),
+                )
     print(f"\nNow try your own reviews: {PROGRAMS / 'graphaspect'} ingest FILE")
 
 

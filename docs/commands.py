@@ -15,7 +15,11 @@ HEAD = """# Commands
 Generated from the program by `python docs/commands.py`. `GRAPHASPECT_STORE` sets the default of `--store`.
 
 Results go to standard output, and messages and progress bars to standard error. The exit code is 0 on success, 1 on a
-failure and 2 on wrong usage.
+failure and 2 on wrong usage; `alerts --fail-on` also uses 3.
+
+`--format csv` and `--format json` print a command's rows for other programs. In CSV, text that begins with `=`, `+`,
+`-` or `@` gets a leading apostrophe, so that no spreadsheet runs it. JSON has the text as it is, and gives `review_id`
+as a string.
 """
 
 
