@@ -1,6 +1,7 @@
 """Which words of a sentence speak of which of its aspects: those near the aspect's cue words, within one clause."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,13 +15,38 @@ JOIN_STEP = 0.02  # the distance to the next token inside a list
 NEAREST_DECAY = 0.2  # the share of a token's distance that counts for the mention whose cue is nearest to it
 FOCUS = 0.7  # how fast a mention's attention to its neighbours' tokens falls with the strength of its own opinion
 CUE_SHARE = 0.9  # a token is a cue if it has this share of the sentence's largest weight on the aspect
+# By three bits: a pause, a turn and a join.
+_STEPS = (WORD_STEP + np.array([0, PAUSE_STEP, TURN_STEP, PAUSE_STEP + TURN_STEP] * 2)).astype(np.float32)
+_STEPS[4:] = JOIN_STEP
 
 
 @dataclass(frozen=True)
 class Attention:
+    """A mention has an entry for each token of its sentence."""
+
     cues: Ints  # for each mention, the token that speaks most for its aspect
-    matrix: csr_array  # mentions by tokens, from 0 to 1
-    is_nearest: Mask  # parallel to `matrix.data`: no other aspect's cue is nearer to the token
+    starts: Ints  # for each mention, the first token of its sentence
+    offsets: Ints  # each mention's first entry, and the end
+    weights: Floats  # for each entry, from 0 to 1
+    is_nearest: Mask  # for each entry: no other aspect's cue is nearer to the token
+    tokens: int  # how many the text has
+
+    @cached_property
+    def matrix(self) -> csr_array:
+        """The weights, as mentions by tokens."""
+        tokens = np.repeat(self.starts - self.offsets[:-1], np.diff(self.offsets))
+        tokens += np.arange(len(tokens), dtype=np.int32)
+        return csr_array((self.weights, tokens, self.offsets), (len(self.cues), self.tokens))
+
+
+@dataclass(frozen=True)
+class Focus:
+    """For each mention, sums over its tokens, by an attention that the strength of its own opinion has narrowed."""
+
+    shared: Floats  # what remains of its attention to the tokens that are nearer to another aspect
+    strength: Floats
+    value: Floats
+    learned: Floats
 
 
 def attend(
@@ -38,57 +64,98 @@ def attend(
     For each token, `terms` has its row of `word_weights` or -1, `pauses` whether a comma precedes it, `turns`
     whether it starts a contrasting clause, and `joins` whether it leads on to the next member of a list.
     """
-    steps = np.float32(WORD_STEP) + np.float32(PAUSE_STEP) * pauses + np.float32(TURN_STEP) * turns
-    steps[joins] = JOIN_STEP
-    offsets = np.append(0, np.cumsum(np.diff(bounds)[sentences])).astype(np.int32)
-    cues, tokens = np.empty(len(sentences), np.int32), np.empty(offsets[-1], np.int32)
-    costs, nearest = np.empty(offsets[-1], np.float32), np.full(len(terms), np.inf, np.float32)
-    _measure(sentences, aspects, offsets, bounds, terms, word_weights, steps, cues, tokens, costs, nearest)
-    least = nearest[tokens]
-    attention = np.exp(least * np.float32(1 - NEAREST_DECAY) - costs)
-    return Attention(cues, csr_array((attention, tokens, offsets), (len(sentences), len(terms))), costs <= least)
+    starts, sizes = bounds[sentences], bounds[sentences + 1] - bounds[sentences]
+    offsets, cues = np.append(0, np.cumsum(sizes)).astype(np.int32), np.empty(len(sentences), np.int32)
+    by_aspect = np.zeros((word_weights.shape[1], len(word_weights) + 1), np.float32)
+    by_aspect[:, 1:] = word_weights.T
+    weights, is_nearest = np.empty(offsets[-1], np.float32), np.empty(offsets[-1], np.bool_)
+    steps, nearest = np.full((2, sizes.max(initial=0)), np.inf, np.float32)
+    _measure(
+        starts, aspects, offsets, terms, by_aspect, pauses, turns, joins, steps, nearest, cues, weights, is_nearest
+    )
+    return Attention(cues, starts, offsets, np.exp(weights, out=weights), is_nearest, len(terms))
 
 
-def focus(attention: Attention, strengths: Floats) -> csr_array:
-    """The attention matrix, narrowed by the strength of each token's opinion.
+def focus(attention: Attention, strengths: Floats, values: Floats, learned: Floats) -> Focus:
+    """Sum three things that each token has, where `strengths` are those of their opinions.
 
     A mention with an opinion of its own ("great room and rude staff") heeds its neighbours' less; one without ("the
     room and the staff were great") shares theirs.
     """
-    matrix = attention.matrix
-    own = csr_array((matrix.data * attention.is_nearest, matrix.indices, matrix.indptr), matrix.shape)
-    shared = np.repeat(np.exp(np.float32(-FOCUS) * (own @ strengths)), np.diff(matrix.indptr))
-    own.data += (matrix.data - own.data) * shared
-    return own
+    own, others = np.empty((2, 3, len(attention.cues)), np.float32)
+    entries = attention.starts, attention.offsets, attention.weights, attention.is_nearest
+    _sum_tokens(*entries, strengths, values, learned, own, others)
+    shared = np.exp(np.float32(-FOCUS) * own[0])
+    return Focus(shared, *(own + shared * others))
 
 
 @kernel()
 def _measure(
-    sentences: Ints,
+    starts: Ints,
     aspects: Ints,
     offsets: Ints,
-    bounds: Ints,
     terms: Ints,
-    word_weights: Floats,
+    by_aspect: Floats,
+    pauses: Mask,
+    turns: Mask,
+    joins: Mask,
     steps: Floats,
-    cues: Ints,
-    tokens: Ints,
-    costs: Floats,
     nearest: Floats,
+    cues: Ints,
+    costs: Floats,
+    is_nearest: Mask,
 ) -> None:
-    """Each token's distance to the closest cue of each mention (`costs`), and of any mention (`nearest`)."""
-    for mention in range(len(sentences)):
-        start, stop, aspect = bounds[sentences[mention]], bounds[sentences[mention] + 1], aspects[mention]
-        shift, strongest = offsets[mention] - start, np.float32(-1)
-        for at in range(start, stop):
-            costs[shift + at] = word_weights[terms[at], aspect] if terms[at] >= 0 else 0
-            if costs[shift + at] > strongest:
-                cues[mention], strongest = at, costs[shift + at]
+    """`costs` get each token's distance to its mention's closest cue, and then the logarithm of its attention.
+
+    `steps` and `nearest`, the distance to any mention's cue, are room for one sentence.
+    """
+    first = 0  # of the sentence's mentions
+    for mention in range(len(starts)):
+        start, offset, aspect = np.uint32(starts[mention]), np.uint32(offsets[mention]), np.uint32(aspects[mention])
+        size, strongest, cue = offsets[mention + 1] - offsets[mention], np.float32(-1), 0
+        for at in range(size):
+            weight = costs[offset + at] = by_aspect[aspect, np.uint32(terms[start + at] + 1)]
+            cue, strongest = at if weight > strongest else cue, max(weight, strongest)
+            steps[at] = _STEPS[pauses[start + at] + 2 * turns[start + at] + 4 * joins[start + at]]
+        cues[mention] = start + cue
         distance = np.float32(np.inf)
-        for at in range(start, stop):
-            distance = np.float32(0) if costs[shift + at] >= CUE_SHARE * strongest else distance + steps[at]
-            tokens[shift + at], costs[shift + at] = at, distance
-        for at in range(stop - 1, start - 1, -1):
-            distance = costs[shift + at] = min(costs[shift + at], distance)
-            nearest[at] = min(nearest[at], distance)
+        for at in range(size):
+            distance = np.float32(0) if costs[offset + at] >= CUE_SHARE * strongest else distance + steps[at]
+            costs[offset + at] = distance
+        for back in range(size):
+            at = max(int(size) - 1 - back, 0)
+            distance = costs[offset + at] = min(distance, costs[offset + at])
+            nearest[at] = distance if mention == first else min(nearest[at], distance)
             distance += steps[at]
+        if mention + 1 == len(starts) or starts[mention + 1] != start:
+            for done in range(first, mention + 1):
+                offset = np.uint32(offsets[done])
+                for at in range(size):
+                    is_nearest[offset + at] = costs[offset + at] <= nearest[at]
+                    costs[offset + at] = nearest[at] * np.float32(1 - NEAREST_DECAY) - costs[offset + at]
+            first = mention + 1
+
+
+@kernel()
+def _sum_tokens(
+    starts: Ints,
+    offsets: Ints,
+    weights: Floats,
+    is_nearest: Mask,
+    strengths: Floats,
+    values: Floats,
+    learned: Floats,
+    own: Floats,
+    others: Floats,
+) -> None:
+    for mention in range(len(starts)):
+        start, offset = np.uint32(starts[mention]), np.uint32(offsets[mention])
+        strength = value = taught = far_strength = far_value = far_taught = np.float32(0)
+        for at in range(offsets[mention + 1] - offsets[mention]):
+            near = weights[offset + at] * np.float32(is_nearest[offset + at])
+            far, token = weights[offset + at] - near, start + at
+            strength, far_strength = strength + near * strengths[token], far_strength + far * strengths[token]
+            value, far_value = value + near * values[token], far_value + far * values[token]
+            taught, far_taught = taught + near * learned[token], far_taught + far * learned[token]
+        own[0, mention], own[1, mention], own[2, mention] = strength, value, taught
+        others[0, mention], others[1, mention], others[2, mention] = far_strength, far_value, far_taught

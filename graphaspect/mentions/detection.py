@@ -46,21 +46,21 @@ def detect_aspects(text: Parsed, analyser: Analyser, words: WordWeights) -> Sent
     seeds = analyser.seeds[text.language]
     terms = seeds.terms_in(text)
     weights, token_terms = words.weights[words.index.find(terms.keys)], terms.uncovered()
-    sentences = sentence_terms(token_terms, text.sentence_bounds, len(terms.keys))
     is_seed = np.any(seeds.membership(terms.keys), axis=1)
     if analyser.as_published:
-        about = paper_sentences(sentences, weights)
+        about = paper_sentences(sentence_terms(token_terms, text.sentence_bounds, len(terms.keys)), weights)
     else:
-        about = tuned_sentences(sentences, weights, is_seed, seeds.aspects.sum(axis=0))
+        about = tuned_sentences(token_terms, text.sentence_bounds, weights, is_seed, seeds.aspects.sum(axis=0))
     cue_weights = (weights * np.where(is_seed, SEED_CUE_FACTOR, 1)[:, None]).astype(np.float32)
     return SentenceAspects(about, token_terms, cue_weights, terms.matches, terms.keys)
 
 
 def find_mentions(text: Parsed, about: SentenceAspects, polarity: Polarity) -> Mentions:
     """A mention for each aspect on which a sentence has weight."""
-    sentences, aspects = (found.astype(np.int32) for found in np.nonzero(about.weights))
+    cells, is_seed = np.flatnonzero(about.weights != 0), about.seed_matches != NO_MATCH
+    sentences, aspects = np.divmod(cells.astype(np.int32), about.weights.shape[1])
     pauses = list_pauses(text, polarity, about.seed_matches >= 0)
-    joins = list_joins(text, polarity, about.seed_matches != NO_MATCH)
+    joins = list_joins(text, polarity, is_seed)
     attention = attend(
         sentences, aspects, text.sentence_bounds, about.terms, about.cue_weights, pauses, polarity.turns, joins
     )
@@ -68,8 +68,8 @@ def find_mentions(text: Parsed, about: SentenceAspects, polarity: Polarity) -> M
         reviews=text.sentence_reviews[sentences],
         sentences=sentences,
         aspects=aspects,
-        weights=about.weights[sentences, aspects],
+        weights=about.weights.take(cells),
         attention=attention,
         cue_ends=last_tokens(about.seed_matches, attention.cues),
-        is_seed=about.seed_matches != NO_MATCH,
+        is_seed=is_seed,
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from graphaspect.mentions.patterns import phrases_of, word_lists
 from graphaspect.runtime.arrays import Bytes
+from graphaspect.runtime.gather import gather
 from graphaspect.text.parsing import Parsed
 from graphaspect.text.phrases import Phrases
 
@@ -62,7 +63,7 @@ class Role(IntEnum):
 def find_roles(text: Parsed, language: str) -> Bytes:
     """Each token's role. A phrase's stands on its first token."""
     phrases, roles = _grammar_of(language)
-    return roles[phrases.match(text)]
+    return gather(roles, phrases.match(text))
 
 
 @cache

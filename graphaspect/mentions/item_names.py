@@ -33,7 +33,13 @@ def _find_names(
     for review in range(len(items)):
         first, end = name_bounds[items[review]], bounds[review + 1]
         last = min(name_bounds[items[review] + 1], first + LONGEST_NAME)
-        for start in range(bounds[review], end):
+        own = 0  # one of 64 bits for each of the name's words, which rules out most others
+        for word in range(first, last):
+            own |= 1 << (names[word] & 63)
+        for start in range(np.uint32(bounds[review]), end):
+            key, following = keys[np.uint32(tokens[start])], keys[np.uint32(tokens[np.uint32(min(start + 1, end - 1))])]
+            if not own >> (key & 63) & (own >> (following & 63) | (last - first == 1)) & 1:
+                continue
             for word in range(first, last):
                 run = capitals = 0
                 while word + run < last and start + run < end and keys[tokens[start + run]] == names[word + run]:

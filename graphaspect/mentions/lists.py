@@ -16,17 +16,18 @@ def list_joins(text: Parsed, polarity: Polarity, is_seed: Mask) -> Mask:
     A comma alone makes no list: "great food, service slow".
     """
     members = np.flatnonzero(is_seed & (polarity.valences == 0))
-    firsts, seconds = members[:-1], members[1:]
+    after = members[:-1] + 1
+    pairs = np.flatnonzero((np.diff(members) <= LONGEST_JOIN) & (polarity.conjunctions[after] | polarity.pauses[after]))
+    firsts, seconds = members[pairs], members[pairs + 1]
     # A row for each pair of neighbours, of the tokens after the first and up to the second.
     places = np.minimum(firsts[:, None] + np.arange(1, LONGEST_JOIN + 1), seconds[:, None])
     is_link = text.flags[text.tokens[places]] & (STOP | CONTRAST | COPULA) == STOP
-    is_near = (seconds - firsts <= LONGEST_JOIN) & np.all(is_link | (places == seconds[:, None]), axis=1)
-    is_near &= np.diff(np.searchsorted(text.sentence_bounds, members, "right")) == 0
-    by_word = is_near & polarity.conjunctions[places[:, 0]]
-    by_comma = is_near & polarity.pauses[places[:, 0]]
-    linked = np.pad(by_word | by_comma, 1)
+    is_near = np.all(is_link | (places == seconds[:, None]), axis=1)
+    is_near &= seconds < text.sentence_bounds[np.searchsorted(text.sentence_bounds, firsts, "right")]
+    linked = np.zeros(len(members) + 1, np.bool_)  # each member, to the one before it
+    linked[pairs + 1] = is_near
     joins = np.zeros(len(is_seed), np.bool_)
-    joins[places[by_word | (by_comma & (linked[:-2] | linked[2:]))]] = True
+    joins[places[is_near & (polarity.conjunctions[firsts + 1] | linked[pairs] | linked[pairs + 2])]] = True
     return joins
 
 

@@ -3,11 +3,13 @@
 Each rule works on one clause, in place. It sets `valences`, and `factors` for what ratings have taught of its words.
 """
 
+import math
+
 import numpy as np
 
 from graphaspect.mentions.grammar import Role
 from graphaspect.runtime.arrays import Bytes, Floats, Ints, Mask
-from graphaspect.runtime.kernel import kernel
+from graphaspect.runtime.kernel import kernel, subroutine
 from graphaspect.text.language import COPULA, STOP
 
 # On the lexicon's scale. Set by judgement, and checked on model-labelled sentences.
@@ -39,28 +41,29 @@ def apply_moods(
     roles: Bytes,
     negated: Bytes,
     flags: Bytes,
+    tokens: Ints,
     numbers: Floats,
     valences: Floats,
     factors: Floats,
 ) -> None:
-    """`clauses` are the clauses' bounds; the other arrays have a value for each token."""
-    sentence, is_stop = 0, flags & STOP > 0
+    """`clauses` are the clauses' bounds and `numbers` are by distinct token. The rest have a value for each token."""
+    sentence = 0
     for clause in range(len(clauses) - 1):
         start, stop, present = clauses[clause], clauses[clause + 1], 0
         if sentence_starts[start]:
             sentence = start
-        for at in range(start, stop):
+        for at in range(max(start, 0), stop):
             present |= 1 << int(roles[at])
         if roles[start] == Role.BUT:
             _concede(sentence, start, valences)
         if present & _EXCESS_ROLES:
-            _excess(start, stop, roles, negated, is_stop, valences, factors)
+            _excess(start, stop, roles, negated, flags, valences, factors)
         if present & _DEGREE_ROLES:
             _degree(start, stop, roles, negated, flags, valences)
         if present & _EVENT_ROLES:
-            _events(start, stop, present, roles, negated, numbers, valences)
+            _events(start, stop, present, roles, negated, tokens, numbers, valences)
         if present & _COMPARISON_ROLES:
-            _comparison(start, stop, present, roles, negated, is_stop, valences, factors)
+            _comparison(start, stop, present, roles, negated, flags, valences, factors)
         if present & _WISH_ROLES:
             _wish(start, stop, present, roles, negated, valences, factors)
         if present & _FEAR_ROLES:
@@ -71,12 +74,28 @@ def apply_moods(
             _forgone(start, stop, roles, flags, valences, factors)
 
 
-@kernel()
+@subroutine
 def _has(present: int, role: int) -> bool:
     return present >> role & 1 == 1
 
 
-@kernel()
+@subroutine
+def _any(start: int, stop: int, valences: Floats) -> bool:
+    """Whether any of these tokens has a valence. A slice's own methods take far longer to compile."""
+    while start < stop and valences[start] == 0:
+        start += 1
+    return start < stop
+
+
+@subroutine
+def _sum(start: int, stop: int, valences: Floats) -> np.float32:
+    total = np.float32(0)
+    for at in range(start, stop):
+        total += valences[at]
+    return total
+
+
+@subroutine
 def _mute(start: int, stop: int, sign: int, valences: Floats, factors: Floats) -> None:
     """Silence these tokens: those of one sign, or with 0 all."""
     for at in range(start, stop):
@@ -84,26 +103,26 @@ def _mute(start: int, stop: int, sign: int, valences: Floats, factors: Floats) -
             valences[at] = factors[at] = 0
 
 
-@kernel()
+@subroutine
 def _concede(start: int, stop: int, valences: Floats) -> None:
     for at in range(start, stop):
         valences[at] = max(valences[at], valences[at] * CONCEDED_SHARE)
 
 
-@kernel()
+@subroutine
 def _excess(
-    start: int, stop: int, roles: Bytes, negated: Bytes, is_stop: Mask, valences: Floats, factors: Floats
+    start: int, stop: int, roles: Bytes, negated: Bytes, flags: Bytes, valences: Floats, factors: Floats
 ) -> None:
     """ "Too busy to be polite" and "not warm enough" are complaints, whatever their words."""
     for at in range(start, stop):
-        if roles[at] == Role.TOO and at + 1 < stop and not negated[at] and not is_stop[at + 1]:
+        if roles[at] == Role.TOO and at + 1 < stop and not negated[at] and not flags[at + 1] & STOP:
             _mute(at, stop, 1, valences, factors)
             valences[at + 1] = min(valences[at + 1], EXCESS_VALENCE)
         elif roles[at] == Role.ENOUGH and 0 < negated[at] <= 2 and roles[at - negated[at]] != Role.NEVER:
             valences[at] = EXCESS_VALENCE
 
 
-@kernel()
+@subroutine
 def _degree(start: int, stop: int, roles: Bytes, negated: Bytes, flags: Bytes, valences: Floats) -> None:
     """ "Very" strengthens the next word. "A bit" softens a fault, so what it softens is one: "a bit firm"."""
     for at in range(start, stop - 1):
@@ -118,14 +137,14 @@ def _degree(start: int, stop: int, roles: Bytes, negated: Bytes, flags: Bytes, v
                 valences[at + 2] = min(valences[at + 2], HEDGED_VALENCE)
 
 
-@kernel()
+@subroutine
 def _events(
-    start: int, stop: int, present: int, roles: Bytes, negated: Bytes, numbers: Floats, valences: Floats
+    start: int, stop: int, present: int, roles: Bytes, negated: Bytes, tokens: Ints, numbers: Floats, valences: Floats
 ) -> None:
     """A long wait, and a request made several times, are complaints."""
     for at in range(start, stop):
         is_long = roles[at] == Role.HOURS or (
-            roles[at] == Role.MINUTES and at > start and numbers[at - 1] >= LONG_WAIT_MINUTES
+            roles[at] == Role.MINUTES and at > start and numbers[tokens[at - 1]] >= LONG_WAIT_MINUTES
         )
         is_repeated = roles[at] == Role.REPEATEDLY and _has(present, Role.REQUEST)
         if (
@@ -134,15 +153,15 @@ def _events(
             valences[at] = WAIT_VALENCE
 
 
-@kernel()
+@subroutine
 def _comparison(
-    start: int, stop: int, present: int, roles: Bytes, negated: Bytes, is_stop: Mask, valences: Floats, factors: Floats
+    start: int, stop: int, present: int, roles: Bytes, negated: Bytes, flags: Bytes, valences: Floats, factors: Floats
 ) -> None:
     """What is better at a rival's, or used to be good, is a complaint. Whatever else is said of a rival is nothing."""
     standard, is_of_other, compares = stop, False, False
     for at in range(start, stop):  # "more" alone is as often a number: "there are more shops nearby"
         if _has(_COMPARATIVE_ROLES, roles[at]):
-            compares |= not is_stop[at] or (at + 1 < stop and valences[at + 1] != 0)
+            compares |= not flags[at] & STOP or (at + 1 < stop and valences[at + 1] != 0)
     for at in range(start, stop):
         role = roles[at]
         if role == Role.STANDARD and standard == stop:
@@ -151,17 +170,17 @@ def _comparison(
             if at > standard:  # "better than our last hotel" is about this one
                 _mute(at, at + 1 if standard == start else stop, 0, valences, factors)
                 break
-            if not compares and valences[start : max(start, at - RIVAL_REACH)].any():
+            if not compares and _any(start, at - RIVAL_REACH, valences):
                 _mute(at - RIVAL_REACH, stop, 0, valences, factors)  # "a poor bed by the standards of other hotels"
                 return
             is_of_other = True
     if not is_of_other:
         for at in range(start, min(standard, stop - 1)):
-            if negated[at] or is_stop[at] or not _has(_COMPARATIVE_ROLES, roles[at]):
+            if negated[at] or flags[at] & STOP or not _has(_COMPARATIVE_ROLES, roles[at]):
                 continue
             if standard == at + 1 and valences[at] == 0:  # "smaller than we hoped"
                 valences[at] = COMPARATIVE_VALENCE if roles[at] == Role.BETTER else -COMPARATIVE_VALENCE
-            elif standard == stop and not is_stop[at + 1]:  # "for better food" says nothing of what there is
+            elif standard == stop and not flags[at + 1] & STOP:  # "for better food" says nothing of what there is
                 _mute(at, at + 1, 1, valences, factors)
         return
     for at in range(start, standard):
@@ -174,7 +193,7 @@ def _comparison(
         valences[at] = -valences[at] if is_compared or (_has(present, Role.PAST) and valences[at] > 0) else 0
 
 
-@kernel()
+@subroutine
 def _wish(start: int, stop: int, present: int, roles: Bytes, negated: Bytes, valences: Floats, factors: Floats) -> None:
     """What is wished for, needed, or could be better, is missing."""
     possible = -1
@@ -183,7 +202,7 @@ def _wish(start: int, stop: int, present: int, roles: Bytes, negated: Bytes, val
             possible = at
         is_wish = roles[at] == Role.WISH and not negated[at]
         if roles[at] == Role.CONDITIONAL:  # "would be perfect with a pool"
-            is_wish = not negated[at] and valences[at + 1 : min(at + 5, stop)].sum() > 1
+            is_wish = not negated[at] and _sum(at + 1, min(at + 5, stop), valences) > 1
         if is_wish or (roles[at] == Role.BETTER and not negated[at] and possible >= 0 and at - possible <= 6):
             first = at if is_wish else possible
             _mute(start, stop, 1, valences, factors)
@@ -191,7 +210,7 @@ def _wish(start: int, stop: int, present: int, roles: Bytes, negated: Bytes, val
             return
 
 
-@kernel()
+@subroutine
 def _fear(
     sentence: int, start: int, stop: int, roles: Bytes, negated: Bytes, valences: Floats, factors: Floats
 ) -> None:
@@ -206,19 +225,19 @@ def _fear(
             valences[at] = max(valences[at], np.float32(DENIED_VALENCE))
 
 
-@kernel()
+@subroutine
 def _exception(sentence: int, start: int, stop: int, roles: Bytes, valences: Floats) -> None:
     """In "all was lovely except the wifi", what is excepted is the opposite of the rest.
 
     What is likened to the rest, "as was the wifi", is the same.
     """
     for at in range(start, stop):
-        if (roles[at] == Role.EXCEPTION or roles[at] == Role.LIKEWISE) and not valences[at:stop].any():
-            rest = valences[sentence:at].sum() * (1 if roles[at] == Role.LIKEWISE else -1)
-            valences[at] = EXCEPTION_VALENCE * np.sign(rest) * (abs(rest) > 1)
+        if (roles[at] == Role.EXCEPTION or roles[at] == Role.LIKEWISE) and not _any(at, stop, valences):
+            rest = _sum(sentence, at, valences) * (1 if roles[at] == Role.LIKEWISE else -1)
+            valences[at] = math.copysign(EXCEPTION_VALENCE, rest) if abs(rest) > 1 else 0
 
 
-@kernel()
+@subroutine
 def _forgone(start: int, stop: int, roles: Bytes, flags: Bytes, valences: Floats, factors: Floats) -> None:
     """Praise that hangs on a complaint names what was missed: "a waste of a fine view", "no place for a quiet meal"."""
     has_fault = hangs = False

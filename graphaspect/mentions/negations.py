@@ -17,6 +17,7 @@ NOBODY_VALENCE = -1.5  # and "nobody came" says more
 UNBEATEN_VALENCE = 2.5  # "couldn't be fresher"
 SUBJECT_REACH = 2  # tokens from a negation back to its subject: "we did not"
 LIST_REACH = 4  # tokens before an "or" that a negation carries over, commas or not: "no stains, hairs or smells"
+_DEGREES = np.isin(range(len(Role)), [Role.DEGREE, Role.BETTER, Role.WORSE])  # by role
 
 
 def negate(
@@ -34,13 +35,14 @@ def negate(
     sources = negations_of(reached, negated)
 
     # "Never had such a good meal", "can't praise them enough" and "never fails to please" deny nothing.
-    is_never = np.isin(roles[sources], (Role.NEVER, Role.NOBODY))
-    is_degree = np.isin(roles[reached], (Role.DEGREE, Role.BETTER, Role.WORSE))
+    is_never = (roles[sources] == Role.NEVER.value) | (roles[sources] == Role.NOBODY.value)
+    is_degree = _DEGREES[roles[reached]]
     is_double = roles[reached] == Role.NEGATOR.value
-    idle = sources[is_never & (is_degree | np.isin(sources, _before_enough(text, roles)))]
-    idle = np.concatenate([idle, sources[is_double], reached[is_double]])
+    is_idle = np.zeros(len(roles), np.bool_)
+    is_idle[sources[is_never & (is_degree | _before_enough(text, roles)[sources])]] = True
+    is_idle[sources[is_double]] = is_idle[reached[is_double]] = True
     valences[reached[is_never & (roles[reached] == Role.BETTER.value) & ~_is_stop(text, reached)]] = UNBEATEN_VALENCE
-    turned = reached[(valences[reached] != 0) & ~np.isin(sources, idle)]
+    turned = reached[(valences[reached] != 0) & ~is_idle[sources]]
     denied_praise = np.minimum(valences[turned] * NEGATED_PRAISE, BARE_NEGATION)  # "not near" says no less than "not"
     valences[turned] = np.where(valences[turned] > 0, denied_praise, valences[turned] * NEGATED_COMPLAINT)
 
@@ -73,11 +75,13 @@ def _bare_valences(text: Parsed, bare: Places, roles: Bytes) -> Floats:
     return np.select([roles[bare] == Role.NOBODY.value, is_own], [NOBODY_VALENCE, OWN_NEGATION], BARE_NEGATION)
 
 
-def _before_enough(text: Parsed, roles: Bytes) -> Places:
+def _before_enough(text: Parsed, roles: Bytes) -> Mask:
     """The tokens that a sentence's "enough" follows closely."""
     enough = np.flatnonzero(roles == Role.ENOUGH.value)
     before = enough[:, None] - np.arange(2, CLAUSE_RULE.reach + 1)
-    return np.maximum(before, _sentence_starts(text, enough)[:, None]).ravel()
+    found = np.zeros(len(roles), np.bool_)
+    found[np.maximum(before, _sentence_starts(text, enough)[:, None])] = True
+    return found
 
 
 def _sentence_starts(text: Parsed, places: Places) -> Ints:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from graphaspect.mentions.attention import focus
 from graphaspect.mentions.detection import Mentions
 from graphaspect.mentions.polarity import Polarity
-from graphaspect.mentions.verdicts import verdicts_of
+from graphaspect.mentions.verdicts import names_aspect, verdicts_of
 from graphaspect.runtime.arrays import Floats, Ints
 from graphaspect.text.parsing import Parsed
 
@@ -52,26 +52,35 @@ def judge_mentions(mentions: Mentions, polarity: Polarity, learned: Floats, side
     own stars or NaN.
     """
     learned = _in_context(polarity, learned)
-    values, strengths = _token_values(polarity, learned)
-    attention, own_sides = focus(mentions.attention, strengths), sides[mentions.sentences]
-    strength = attention @ strengths + np.abs(own_sides) + BARE_MENTION_STRENGTH
+    values, strengths = _token_values(polarity, learned), _token_strengths(polarity, learned)
+    learned *= ~names_aspect(mentions.is_seed, polarity)  # which goes with good or bad reviews, but is no opinion
+    sums, own_sides = focus(mentions.attention, strengths, values, learned), sides[mentions.sentences]
+    strength = sums.strength + np.abs(own_sides) + BARE_MENTION_STRENGTH
     mass = strength / (strength + HALF_MASS_STRENGTH)
-    scores = attention @ values + own_sides
-    margins, verdicts = verdicts_of(mentions, polarity, attention, learned, own_sides, overall[mentions.reviews])
+    scores = sums.value + own_sides
+    margins, verdicts = verdicts_of(mentions, polarity, sums, own_sides, overall[mentions.reviews])
     return Opinions(scores, 3 + 2 * np.tanh(margins / STARS_SCALE), verdicts, mass, values, strengths, sides)
 
 
 def token_opinions(polarity: Polarity, learned: Floats) -> Floats:
     """`Opinions.token_values`, for a text whose mentions aren't needed."""
-    return _token_values(polarity, _in_context(polarity, learned))[0]
+    return _token_values(polarity, _in_context(polarity, learned))
 
 
 def _in_context(polarity: Polarity, learned: Floats) -> Floats:
     return learned * (polarity.factors if polarity.has_lexicon else np.float32(LEARNED_ALONE))
 
 
-def _token_values(polarity: Polarity, learned: Floats) -> tuple[Floats, Floats]:
-    """Each token's value and strength. Few ratings give small learned values, so the lexicon then leads."""
+def _token_values(polarity: Polarity, learned: Floats) -> Floats:
+    """Few ratings give small learned values, so the lexicon then leads."""
     if not polarity.has_lexicon:
-        return learned, np.maximum(np.abs(learned) - np.float32(LEARNED_NOISE), 0)
-    return polarity.stated + np.float32(LEARNED_WEIGHT) * learned, np.abs(polarity.valences)
+        return learned.copy()
+    values = np.float32(LEARNED_WEIGHT) * learned
+    values[polarity.voiced] += polarity.stated
+    return values
+
+
+def _token_strengths(polarity: Polarity, learned: Floats) -> Floats:
+    if not polarity.has_lexicon:
+        return np.maximum(np.abs(learned) - np.float32(LEARNED_NOISE), 0)
+    return np.abs(polarity.valences)

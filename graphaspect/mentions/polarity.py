@@ -14,7 +14,8 @@ from graphaspect.mentions.moods import apply_moods
 from graphaspect.mentions.negations import negate
 from graphaspect.mentions.qualities import rate_qualities
 from graphaspect.mentions.written_ratings import written_ratings
-from graphaspect.runtime.arrays import Bytes, Floats, Ints, Mask
+from graphaspect.runtime.arrays import Bytes, Floats, Ints, Mask, Places
+from graphaspect.runtime.gather import gather
 from graphaspect.text.language import CONTRAST, COPULA, STOP
 from graphaspect.text.parsing import Parsed
 from graphaspect.text.phrases import COVERED
@@ -43,16 +44,22 @@ class Polarity:
     has_lexicon: bool
 
     @cached_property
+    def voiced(self) -> Places:
+        """The tokens that have a valence."""
+        return np.flatnonzero(self.valences != 0)
+
+    @cached_property
     def stated(self) -> Floats:
-        """The valences, with praise and complaints on an equal footing."""
-        return np.minimum(self.valences, self.valences * np.float32(COMPLAINT_WEIGHT))
+        """The valences of those that are `voiced`, with praise and complaints on an equal footing."""
+        valences = self.valences[self.voiced]
+        return np.minimum(valences, valences * np.float32(COMPLAINT_WEIGHT))
 
 
 def read_polarity(text: Parsed, item_names: Iterable[str], lexicon: Lexicon) -> Polarity:
     """The tokens' polarity. `item_names` holds, for each document, the name of the item that it reviews."""
     language, in_name = text.language, in_item_name(text, item_names, text.language)
     matches, roles, has_lexicon = lexicon.match(text), find_roles(text, language), len(lexicon.valences) > 0
-    flags, sentence_starts = text.flags.take(text.tokens), np.zeros(len(matches), np.bool_)
+    flags, sentence_starts = gather(text.flags, text.tokens), np.zeros(len(matches), np.bool_)
     sentence_starts[text.sentence_bounds[:-1]] = True
     is_stop, is_contrast = flags & STOP > 0, flags & CONTRAST > 0
     pauses, breaks = text.marks & AFTER_PAUSE > 0, text.marks & AFTER_BREAK > 0
@@ -64,7 +71,8 @@ def read_polarity(text: Parsed, item_names: Iterable[str], lexicon: Lexicon) -> 
     # An idiom's valence already allows for the grammar inside it: "couldn't be better".
     covered = matches == COVERED
     is_fixed = in_name | covered | np.roll(covered, -1)
-    roles[in_name | covered | (is_fixed & ~_OPENS_MOOD.take(roles))] = Role.NONE
+    fixed = np.flatnonzero(is_fixed)
+    roles[fixed[in_name[fixed] | covered[fixed] | ~_OPENS_MOOD[roles[fixed]]]] = Role.NONE
     extends = ~(always_begins | pauses | is_stop)
     rate_qualities(text, language, extends, sentence_starts, is_fixed, valences)
     negated, factors = negate(text, roles, in_name, is_fixed, has_lexicon, valences)
@@ -74,7 +82,7 @@ def read_polarity(text: Parsed, item_names: Iterable[str], lexicon: Lexicon) -> 
     is_exception = roles == Role.EXCEPTION.value
     pauses[stops[stops < len(pauses)]] = pauses[is_exception] = True
     clauses = np.append(np.flatnonzero(always_begins | pauses), len(matches))
-    apply_moods(clauses, sentence_starts, roles, negated, flags, text.numbers.take(text.tokens), valences, factors)
+    apply_moods(clauses, sentence_starts, roles, negated, flags, text.tokens, text.numbers, valences, factors)
 
     is_aside = np.roll(pauses, -1) | np.roll(roles == Role.NEGATOR.value, 1)  # "the food, however, was", "anything but"
     return Polarity(
@@ -98,7 +106,8 @@ def _in_place_name(text: Parsed, roles: Bytes, sentence_starts: Mask) -> Mask:
     named = np.zeros(len(roles), np.bool_)
     is_title = text.marks & (CAPITAL | SHOUTED) == CAPITAL
     is_title &= ~sentence_starts
-    places = np.flatnonzero(((roles == Role.PLACE.value) | (roles == Role.PURPOSE.value))[:-3] & ~is_title[:-3])
+    leads = (roles == Role.PLACE.value) | (roles == Role.PURPOSE.value)
+    places = np.flatnonzero(leads[:-3] & ~is_title[:-3] & is_title[2:-1])  # the name holds the next token but one
     firsts = places + 1 + (text.flags[text.tokens[places + 1]] & STOP > 0)
     firsts = firsts[is_title[firsts] & is_title[firsts + 1]]
     named[firsts] = named[firsts + 1] = True

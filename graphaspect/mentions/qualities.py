@@ -61,7 +61,7 @@ def _rate(
 ) -> None:
     """A quality is said of the noun that follows it or, where none does, of the nearest fitting one before it."""
     for at in range(len(tokens)):
-        column = columns[tokens[at]]
+        column = columns[np.uint32(tokens[at])]
         if column < 0 or is_fixed[at]:
             continue
         valence, noun = np.float32(0), at + 1

@@ -9,6 +9,7 @@ from graphaspect.mentions.detection import Mentions
 from graphaspect.mentions.opinions import Opinions
 from graphaspect.mentions.polarity import Polarity
 from graphaspect.runtime.arrays import Floats, Ints, Mask
+from graphaspect.runtime.gather import gather
 from graphaspect.runtime.kernel import kernel
 from graphaspect.text.language import STOP
 from graphaspect.text.negation import negations_of
@@ -33,12 +34,11 @@ class Spans:
 
 
 def find_spans(text: Parsed, mentions: Mentions, polarity: Polarity, opinions: Opinions) -> Spans:
-    values, cues = opinions.token_values, mentions.attention.cues
-    unlisted = UNLISTED_WEIGHT if polarity.has_lexicon else 1
-    weights = np.where(text.flags & STOP > 0, 0, unlisted).astype(np.float32)[
-        text.tokens
-    ]  # a stop word explains nothing
-    values = np.where(polarity.valences == 0, values * weights, values)
+    cues, unlisted = mentions.attention.cues, UNLISTED_WEIGHT if polarity.has_lexicon else 1
+    # A stop word explains nothing.
+    values = gather(np.where(text.flags & STOP > 0, 0, unlisted).astype(np.float32), text.tokens)
+    values[polarity.voiced] = 1
+    values *= opinions.token_values
     first, last, opinion = highlights(mentions.attention, values, np.sign(opinions.stars - 3))
 
     found = opinion >= 0
@@ -59,22 +59,28 @@ def find_spans(text: Parsed, mentions: Mentions, polarity: Polarity, opinions: O
 
 def highlights(attention: Attention, values: Floats, signs: Floats) -> Ints:
     """Three rows of tokens: the first and the last of each mention's own, and its strongest opinion or -1."""
-    found, matrix = np.full((3, len(signs)), -1, np.int32), attention.matrix
-    _highlight(matrix.indptr, matrix.indices, matrix.data, attention.is_nearest, values, signs, found)
+    found = np.empty((3, len(signs)), np.int32)
+    _highlight(attention.starts, attention.offsets, attention.weights, attention.is_nearest, values, signs, found)
     return found
 
 
 @kernel()
 def _highlight(
-    offsets: Ints, tokens: Ints, attention: Floats, is_nearest: Mask, values: Floats, signs: Floats, found: Ints
+    starts: Ints, offsets: Ints, attention: Floats, is_nearest: Mask, values: Floats, signs: Floats, found: Ints
 ) -> None:
     for mention in range(len(signs)):
-        strongest = np.float32(WEAKEST_HIGHLIGHT)
-        for entry in range(offsets[mention], offsets[mention + 1]):
-            token = tokens[entry]
-            if is_nearest[entry]:
-                found[1, mention] = token
-                if found[0, mention] < 0:
-                    found[0, mention] = token
-            if attention[entry] * values[token] * signs[mention] > strongest:
-                found[2, mention], strongest = token, attention[entry] * values[token] * signs[mention]
+        start, offset, sign = np.uint32(starts[mention]), np.uint32(offsets[mention]), signs[mention]
+        size, strongest, opinion = offsets[mention + 1] - offsets[mention], np.float32(WEAKEST_HIGHLIGHT), -1
+        for at in range(size):
+            pull = attention[offset + at] * values[start + at] * sign
+            opinion, strongest = at if pull > strongest else opinion, max(pull, strongest)
+        first, last = 0, size - 1
+        while first < last and not is_nearest[offset + first]:
+            first += 1
+        while last > first and not is_nearest[offset + last]:
+            last -= 1
+        found[0, mention], found[1, mention], found[2, mention] = (
+            start + first,
+            start + last,
+            -1 if opinion < 0 else start + opinion,
+        )

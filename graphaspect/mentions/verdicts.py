@@ -2,11 +2,11 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
+from graphaspect.mentions.attention import Focus
 from graphaspect.mentions.detection import Mentions
 from graphaspect.mentions.polarity import Polarity
-from graphaspect.runtime.arrays import Doubles, Floats, Ints, Mask
+from graphaspect.runtime.arrays import Doubles, Floats, Ints, Mask, Places
 from graphaspect.runtime.kernel import kernel
 from graphaspect.text.phrases import NO_MATCH
 
@@ -25,18 +25,16 @@ REJOINDER_SHARE = 0.5  # towards that side, of a "but" clause with no aspect of 
 
 
 def verdicts_of(
-    mentions: Mentions, polarity: Polarity, attention: csr_array, learned: Floats, sides: Floats, overall: Floats
+    mentions: Mentions, polarity: Polarity, sums: Focus, sides: Floats, overall: Floats
 ) -> tuple[Floats, NDArray[np.int8]]:
     """Each mention's margin, which is positive for praise, and its verdict: 1, -1, or 0 for a mere or mixed mention.
 
-    `learned` is what ratings have taught of each token. `sides` and the review's `overall` stars are by mention.
+    `sides` and the review's `overall` stars are by mention.
     """
-    good, bad, rejoinder = _stated(mentions, polarity, attention)
-    # An aspect's name goes with good or bad reviews, but is no opinion.
-    implied = attention @ (learned * ~_names_aspect(mentions.is_seed, polarity))
+    (good, bad, rejoinder), implied = _stated(mentions, polarity, sums.shared), sums.learned
     words = good - bad + LEARNED_WEIGHT * implied if polarity.has_lexicon else implied
     support = sides + (good - bad if polarity.has_lexicon else implied)
-    margins = sides + words * np.minimum(np.sqrt(PLAIN_LENGTH / np.diff(attention.indptr)), MOST_PLAINNESS)
+    margins = sides + words * np.minimum(np.sqrt(PLAIN_LENGTH / np.diff(mentions.attention.offsets)), MOST_PLAINNESS)
     margins += STAR_WEIGHT * np.nan_to_num(overall - 3) * (np.abs(support) > LEAST_SUPPORT)
     good, bad = good + np.maximum(sides, 0), bad - np.minimum(sides, 0)
     but_good, but_bad = REJOINDER_SHARE * np.maximum([rejoinder, -rejoinder], 0)
@@ -45,7 +43,7 @@ def verdicts_of(
     return margins.astype(np.float32), praises.astype(np.int8) - faults
 
 
-def _names_aspect(is_seed: Mask, polarity: Polarity) -> Mask:
+def names_aspect(is_seed: Mask, polarity: Polarity) -> Mask:
     """With no lexicon, a seed such as "cher" may be the only opinion: in "c'est cher", or at the end of "prix cher"."""
     if polarity.has_lexicon:
         return is_seed
@@ -53,18 +51,20 @@ def _names_aspect(is_seed: Mask, polarity: Polarity) -> Mask:
     return is_seed & ~polarity.predicates & ~(ends_phrase & np.roll(is_seed, 1))
 
 
-def _stated(mentions: Mentions, polarity: Polarity, attention: csr_array) -> tuple[Doubles, Doubles, Doubles]:
+def _stated(mentions: Mentions, polarity: Polarity, shared: Floats) -> tuple[Doubles, Doubles, Doubles]:
     """How much the opinion words say for each mention, how much against it, and the sum of its own after a "but"."""
-    good, bad, rejoinder = np.zeros((3, len(mentions.sentences)))
+    attention, (good, bad, rejoinder) = mentions.attention, np.zeros((3, len(mentions.sentences)))
     is_plain = (polarity.matches == NO_MATCH) & (polarity.negated != 1)  # no opinion, nor the verb of "didn't come"
     _sum_opinions(
-        attention.indptr,
-        attention.indices,
-        attention.data,
-        mentions.attention.is_nearest,
-        mentions.attention.cues,
-        mentions.is_seed,
+        attention.starts,
+        attention.offsets,
+        attention.weights,
+        attention.is_nearest,
+        attention.cues,
+        shared,
+        polarity.voiced,
         polarity.stated,
+        mentions.is_seed,
         polarity.extends & (mentions.is_seed | is_plain),
         polarity.copulas,
         polarity.pauses,
@@ -78,13 +78,15 @@ def _stated(mentions: Mentions, polarity: Polarity, attention: csr_array) -> tup
 
 @kernel()
 def _sum_opinions(
+    starts: Ints,
     offsets: Ints,
-    tokens: Ints,
     attention: Floats,
     is_nearest: Mask,
     cues: Ints,
-    is_seed: Mask,
+    shared: Floats,
+    voiced: Places,
     values: Floats,
+    is_seed: Mask,
     is_noun: Mask,
     copulas: Mask,
     pauses: Mask,
@@ -93,30 +95,37 @@ def _sum_opinions(
     bad: Doubles,
     rejoinder: Doubles,
 ) -> None:
+    """`values` are those of the `voiced` tokens."""
+    first = 0  # of those, in or after the sentence
     for mention in range(len(cues)):
-        cue, end = cues[mention], offsets[mention + 1]
+        start, cue = starts[mention], cues[mention]
+        shift, stop = offsets[mention] - start, start + offsets[mention + 1] - offsets[mention]
+        while first < len(voiced) and voiced[first] < start:
+            first += 1
         close_good = close_bad = far_good = far_bad = close_strength = 0.0
         has_verb = has_paused = False  # since the cue
-        turned = 0
-        for entry in range(offsets[mention], end):
-            at = tokens[entry]
-            if at > cue:
-                has_verb, has_paused = has_verb or copulas[at], has_paused or pauses[at]
-                turned += turns[at]
-            if values[at] == 0:
-                continue
-            if turned == 1 and is_nearest[entry]:
-                rejoinder[mention] += values[at]
-            share, has_noun = attention[entry], entry + 1 < end and is_noun[at + 1]
-            if is_seed[at] and not is_nearest[entry]:
-                share *= FOREIGN_SEED_SHARE
-            if has_noun and not is_seed[at + 1] and at != cue:
-                share *= OTHER_NOUN_SHARE
-            is_of_cue = is_nearest[entry] and ((has_verb and not has_paused) or (has_noun and is_seed[at + 1]))
-            value = values[at] * (TARGET_FACTOR if is_of_cue else 1)
-            close_strength += share**2 * abs(values[at])
-            close_good, far_good = close_good + share**2 * max(value, 0), far_good + (share - share**2) * max(value, 0)
-            close_bad, far_bad = close_bad - share**2 * min(value, 0), far_bad - (share - share**2) * min(value, 0)
+        turned, seen = 0, cue
+        for word in range(first, len(voiced)):
+            at, valence = np.uint32(voiced[word]), values[word]
+            if at >= stop:
+                break
+            for passed in range(np.uint32(seen + 1), at + 1):
+                has_verb, has_paused = has_verb | copulas[passed], has_paused | pauses[passed]
+                turned += turns[passed]
+            seen, is_own = max(seen, at), is_nearest[shift + at]
+            rejoinder[mention] += valence * ((turned == 1) & is_own)
+            following = min(at + 1, stop - 1)
+            has_noun = (following > at) & is_noun[following]
+            share = np.float64(attention[shift + at])
+            if not is_own:
+                share *= shared[mention] * (FOREIGN_SEED_SHARE if is_seed[at] else 1)
+            share *= OTHER_NOUN_SHARE if has_noun & ~is_seed[following] & (at != cue) else 1
+            is_of_cue = is_own & ((has_verb & ~has_paused) | (has_noun & is_seed[following]))
+            value = valence * (TARGET_FACTOR if is_of_cue else 1)
+            close, far, praise = share * share, share - share * share, max(value, 0.0)
+            close_strength += close * abs(valence)
+            close_good, far_good = close_good + close * praise, far_good + far * praise
+            close_bad, far_bad = close_bad + close * (praise - value), far_bad + far * (praise - value)
         # Where an opinion stands close to the cue, those farther off are of other things: "noisy, but a fine evening".
         fade = np.exp(-CLOSE_FOCUS * close_strength)
         good[mention], bad[mention] = close_good + fade * far_good, close_bad + fade * far_bad

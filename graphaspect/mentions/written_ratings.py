@@ -4,6 +4,7 @@ import numpy as np
 
 from graphaspect.mentions.grammar import Role
 from graphaspect.runtime.arrays import Bytes, Floats, Places
+from graphaspect.runtime.gather import places_where
 from graphaspect.text.keys import key_of
 from graphaspect.text.parsing import Parsed
 from graphaspect.text.scanner import AFTER_BREAK, AFTER_PAUSE, AFTER_SLASH
@@ -22,7 +23,10 @@ def written_ratings(text: Parsed, roles: Bytes) -> tuple[Places, Places, Floats]
 
 
 def _in_figures(text: Parsed, roles: Bytes) -> tuple[Places, Places, Floats]:
-    starts = np.flatnonzero(np.isfinite(text.numbers).take(text.tokens))
+    starts = places_where(np.isfinite(text.numbers), text.tokens)
+    starts = starts[starts + 1 < len(roles)]
+    is_named = (roles[starts + 1] == Role.OUT_OF.value) | (roles[starts + 1] == Role.STARS.value)
+    starts = starts[is_named | (text.marks[starts + 1] & AFTER_SLASH > 0)]  # which spares the rest most numbers
     ends = text.sentence_bounds[np.searchsorted(text.sentence_bounds, starts, "right")]
     # A column for the number and for each token after it, blank past the sentence's end.
     places = starts[:, None] + np.arange(_AHEAD)
@@ -50,7 +54,7 @@ def _in_figures(text: Parsed, roles: Bytes) -> tuple[Places, Places, Floats]:
 def _drawn(text: Parsed) -> tuple[Places, Places, Floats]:
     """Runs of two to five stars. One alone is more often a bullet."""
     is_full = np.isin(text.spelling_keys, _FULL_STARS)
-    places = np.flatnonzero((is_full | (text.spelling_keys == _EMPTY_STAR)).take(text.tokens))
+    places = places_where(is_full | (text.spelling_keys == _EMPTY_STAR), text.tokens)
     sentences = np.searchsorted(text.sentence_bounds, places, "right")
     firsts = np.flatnonzero(np.diff(places + sentences, prepend=-2) > 1)
     lengths = np.diff(firsts, append=len(places))

@@ -14,9 +14,9 @@ from graphaspect.mentions.polarity import Polarity, read_polarity
 from graphaspect.mentions.spans import Spans, find_spans
 from graphaspect.mentions.taught import Taught, detect_taught_aspects, taught_opinions
 from graphaspect.pipeline.labelled_clauses import overrule_clauses
-from graphaspect.runtime.arrays import Columns, Keys
+from graphaspect.runtime.arrays import Columns, Floats, Keys
 from graphaspect.stars.evidence import TextEvidence, text_evidence
-from graphaspect.stars.ngrams import Ngrams, NgramTable, NgramValues, ngram_keys
+from graphaspect.stars.ngrams import Ngrams, NgramTable, NgramValues, token_keys
 from graphaspect.text import Parsed
 from graphaspect.themes.clauses import Clauses, read_clauses
 from graphaspect.themes.cues import Cues, CueTable, one_for_each_sentence
@@ -74,16 +74,21 @@ def shard_of(texts: list[str], language: str) -> Columns:
 
 
 def read_shard(shard: Columns, scorer: Scorer) -> Reading:
-    ids, text = shard["review_id"], scorer.analyser.parse_shard(shard)
-    polarity = read_polarity(text, shard["item_name"], scorer.analyser.lexicon_of(text.language))
-    about, verdicts = detect_taught_aspects(text, ids, scorer.analyser, scorer.words, scorer.taught)
+    text, polarity, learned, sides = _read_words(shard, scorer)
+    about, verdicts = detect_taught_aspects(text, shard["review_id"], scorer.analyser, scorer.words, scorer.taught)
     mentions = find_mentions(text, about, polarity)
-
-    learned = scorer.ngrams.look_up(ngram_keys(text, polarity), text.token_bounds, ids)
-    sides = pros_and_cons(text, shard["pros_start"], shard["cons_start"])
-    opinions = judge_mentions(mentions, polarity, learned.overall, sides, shard["stars"])
+    del about  # as large as the text, and the next step is the peak of memory
+    opinions = judge_mentions(mentions, polarity, learned.overall(), sides, shard["stars"])
     given = np.zeros(0, np.int8) if verdicts is None else verdicts[mentions.sentences, mentions.aspects]
     return Reading(text, polarity, learned, mentions, opinions, given)
+
+
+def _read_words(shard: Columns, scorer: Scorer) -> tuple[Parsed, Polarity, NgramValues, Floats]:
+    """What needs no aspects: the text, its tokens' polarity and n-grams, and its sentences' `pros_and_cons`."""
+    text = scorer.analyser.parse_shard(shard)
+    polarity = read_polarity(text, shard["item_name"], scorer.analyser.lexicon_of(text.language))
+    learned = scorer.ngrams.look_up(token_keys(text, polarity))
+    return text, polarity, learned, pros_and_cons(text, shard["pros_start"], shard["cons_start"])
 
 
 def score_shard(shard: Columns, scorer: Scorer) -> Scored:
@@ -103,11 +108,8 @@ def read_shard_clauses(shard: Columns, scorer: Scorer) -> Clauses:
     """The clauses that `score_shard` would read, at a fraction of its cost unless there are labels."""
     if scorer.taught:
         return _clauses_of(read_shard(shard, scorer), shard, scorer)
-    text = scorer.analyser.parse_shard(shard)
-    polarity = read_polarity(text, shard["item_name"], scorer.analyser.lexicon_of(text.language))
-    learned = scorer.ngrams.look_up(ngram_keys(text, polarity), text.token_bounds, shard["review_id"])
-    sides = pros_and_cons(text, shard["pros_start"], shard["cons_start"])
-    values = token_opinions(polarity, learned.overall)
+    text, polarity, learned, sides = _read_words(shard, scorer)
+    values = token_opinions(polarity, learned.overall())
     return read_clauses(text, polarity, values, sides, shard["stars"], text.language)
 
 

@@ -34,3 +34,7 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
         return cast(Function, compiled)
 
     return compile_lazily
+
+
+# For a function that only kernels call, and that makes no array: it needs no wrappers and counts no references.
+subroutine = kernel(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)

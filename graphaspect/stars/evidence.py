@@ -78,19 +78,20 @@ def text_evidence(
     review_ids: Keys, text: Parsed, mentions: Mentions, polarity: Polarity, opinions: Opinions, ngrams: NgramValues
 ) -> TextEvidence:
     """A shard's mentions, opinions and n-grams, summed by review."""
-    reviews, aspects, sentence_reviews = len(review_ids), ngrams.aspects, text.sentence_reviews
-    cells = mentions.reviews * np.int64(aspects) + mentions.aspects
+    reviews, aspects, sentence_reviews = len(review_ids), ngrams.table.aspects, text.sentence_reviews
+    cells, tokens = mentions.reviews * np.int64(aspects) + mentions.aspects, np.diff(text.token_bounds)
 
     def by_aspect(of_mentions: np.ndarray) -> np.ndarray:
         return np.bincount(cells, of_mentions, reviews * aspects).reshape(reviews, -1)
 
     def by_review(of_tokens: Floats, of_sentences: Floats) -> np.ndarray:
-        within = np.add.reduceat(of_tokens, text.sentence_bounds[:-1]) + of_sentences
-        return np.bincount(sentence_reviews, within, reviews)
+        sums = np.bincount(sentence_reviews, of_sentences, reviews).astype(np.float64)
+        sums[tokens > 0] += np.add.reduceat(of_tokens, text.token_bounds[:-1][tokens > 0])
+        return sums
 
-    weights, tokens = normalised(by_aspect(mentions.weights)), np.diff(text.token_bounds)
+    weights = normalised(by_aspect(mentions.weights))
     strength = by_review(opinions.token_strengths, np.abs(opinions.sides))
-    ngram_stars, five_star_score, ngram_gaps = ngrams.by_review(text, mentions)
+    ngram_stars, five_star_score, ngram_gaps = ngrams.by_review(review_ids, text, mentions)
     verdicts, sides = opinions.verdicts, opinions.sides[mentions.sentences]
     voiced = by_aspect(verdicts != 0)
     return TextEvidence(

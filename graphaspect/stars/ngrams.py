@@ -10,6 +10,7 @@ from graphaspect.mentions.detection import Mentions
 from graphaspect.mentions.polarity import Polarity
 from graphaspect.runtime.arrays import Bytes, Floats, Ints, Keys, Mask
 from graphaspect.runtime.constants import FOLDS
+from graphaspect.runtime.gather import gather
 from graphaspect.runtime.kernel import kernel
 from graphaspect.stars.ridge import folds_of
 from graphaspect.text import STOP, Parsed
@@ -24,8 +25,8 @@ OPENING_BONUS, OPENING_WORDS = 2, 8
 ATTENDED_SCALE = 1.5  # of tokens near an aspect's cues, against those of the whole review
 REVIEW_SHRINKAGE, ATTENDED_SHRINKAGE = 40, 10  # pseudo-counts, in tokens, that keep a short text's features small
 
-# The columns of `NgramValues.values`. From FIRST_GAP on, each rated aspect has two: whole review, and near its cues.
-MEAN_OVERALL, OVERALL, FIVE_STARS, FIRST_GAP = range(4)
+# The targets of `Ngrams.weights`. From FIRST_GAP on, each rated aspect has two: whole review, and near its cues.
+OVERALL, FIVE_STARS, FIRST_GAP = range(3)
 
 
 @dataclass(frozen=True)
@@ -34,71 +35,83 @@ class Ngrams:
 
     keys: Keys
     aspects: Keys  # those that had ratings to learn from
-    weights: NDArray[np.float16]  # [feature, fold, target], where the targets are the columns from OVERALL on
+    weights: NDArray[np.float16]  # [feature, fold, target]
 
 
 @dataclass(frozen=True)
-class NgramValues:
-    """What the n-grams say of each token of a shard."""
+class TokenKeys:
+    """Each token has two n-grams, or NO_FEATURE: its stem with whether it is negated, and the pair that it ends."""
 
-    values: Floats  # [token, column]; all but MEAN_OVERALL are out of fold
-    rated: list[int]  # the aspects that have columns
-    aspects: int  # how many there are in all
-
-    @property
-    def overall(self) -> Floats:
-        """Each token's effect on overall stars, averaged over the folds, so that a word is the same in any review."""
-        return self.values[:, MEAN_OVERALL]
-
-    def by_review(self, text: Parsed, mentions: Mentions) -> tuple[Floats, Floats, Floats]:
-        """Each review's centred overall stars, its score for five stars, and its aspects' gaps to the overall stars."""
-        wholes = whole_reviews(text.token_bounds) @ self.values
-        gaps = np.zeros((len(wholes), self.aspects), np.float32)
-        for place, aspect in enumerate(self.rated):
-            column = FIRST_GAP + 2 * place
-            gaps[:, aspect] = wholes[:, column] + near_cues(mentions, aspect, len(wholes)) @ self.values[:, column + 1]
-        return wholes[:, OVERALL].copy(), wholes[:, FIVE_STARS].copy(), gaps
+    words: Keys  # for each distinct token its stem, then the same when negated, and last NO_FEATURE
+    of_tokens: Ints  # each token's place among `words`
+    pairs: Keys  # for each token
 
 
 class NgramTable:
     """Fitted n-grams, made ready to be looked up. It travels to the workers."""
 
     def __init__(self, model: Ngrams, aspects: int) -> None:
-        self._index, self._rated, self._aspects = KeyIndex(model.keys), model.aspects.tolist(), aspects
-        # [fold, feature, column], with a last feature of zeros for the unknown ones.
-        self._table = np.zeros((FOLDS, len(model.keys) + 1, OVERALL + model.weights.shape[2]), np.float32)
-        self._table[:, :-1, OVERALL:] = model.weights.transpose(1, 0, 2)
-        self._table[:, :, MEAN_OVERALL] = self._table[:, :, OVERALL].mean(axis=0)
+        self._index, self.rated, self.aspects = KeyIndex(model.keys), model.aspects.tolist(), aspects
+        # [target, feature, fold], with a first feature of zeros for the unknown ones.
+        self.weights = np.zeros((model.weights.shape[2], len(model.keys) + 1, FOLDS), np.float32)
+        self.weights[:, 1:] = model.weights.transpose(2, 0, 1)
+        self.mean_overall = self.weights[OVERALL].mean(axis=1)
 
-    def look_up(self, keys: Keys, token_bounds: Ints, review_ids: Keys) -> NgramValues:
-        """Each token's sum of the weights of its two `ngram_keys`, as fitted without its review's fold."""
-        features = self._index.find(keys.ravel()).reshape(-1, 2)
-        values = np.zeros((len(features), self._table.shape[2]), np.float32)
-        _look_up(self._table, features, token_bounds, folds_of(review_ids), values)
-        return NgramValues(values, self._rated, self._aspects)
+    def look_up(self, keys: TokenKeys) -> "NgramValues":
+        pairs = self._index.find(keys.pairs)
+        pairs += 1
+        return NgramValues(self, gather(self._index.find(keys.words) + 1, keys.of_tokens), pairs)
+
+
+@dataclass(frozen=True)
+class NgramValues:
+    """What the n-grams say of a shard."""
+
+    table: NgramTable
+    words: Ints  # each token's two features in the table
+    pairs: Ints
+
+    def overall(self) -> Floats:
+        """Each token's effect on overall stars, averaged over the folds, so that a word is the same in any review."""
+        values = gather(self.table.mean_overall, self.words)
+        values += gather(self.table.mean_overall, self.pairs)
+        return values
+
+    def by_review(self, review_ids: Keys, text: Parsed, mentions: Mentions) -> tuple[Floats, Floats, Floats]:
+        """Each review's centred overall stars, its score for five stars, and its aspects' gaps to the overall stars."""
+        wholes, folds = whole_reviews(text.token_bounds), folds_of(review_ids)
+        gaps = np.zeros((len(folds), self.table.aspects), np.float32)
+        for place, aspect in enumerate(self.table.rated):
+            target, near = FIRST_GAP + 2 * place, near_cues(mentions, aspect, len(folds))
+            gaps[:, aspect] = self.pooled(wholes, target, folds) + self.pooled(near, target + 1, folds)
+        return self.pooled(wholes, OVERALL, folds), self.pooled(wholes, FIVE_STARS, folds), gaps
+
+    def pooled(self, pooling: csr_array, target: int, folds: Keys) -> Floats:
+        """Each review's sum of its tokens' weights for one target, as fitted without its fold."""
+        sums, weights = np.empty(len(folds), np.float32), self.table.weights[target].ravel()
+        _pool(pooling.indptr, pooling.indices, pooling.data, self.words, self.pairs, weights, folds, sums)
+        return sums
+
+
+def token_keys(text: Parsed, polarity: Polarity) -> TokenKeys:
+    words = np.concatenate([text.stem_keys, text.stem_keys, [NO_FEATURE]])
+    of_tokens, pairs = np.empty(len(text.tokens), np.int32), np.empty(len(text.tokens), np.int64)
+    _token_keys(text.tokens, text.marks, text.flags, polarity.in_name, polarity.negated, words, of_tokens, pairs)
+    pairs[text.sentence_bounds[:-1]] = NO_FEATURE
+    return TokenKeys(words, of_tokens, pairs)
 
 
 def ngram_keys(text: Parsed, polarity: Polarity) -> Keys:
-    """Two keys for each token, or NO_FEATURE: its stem with whether it is negated, and the pair that it ends."""
-    keys = np.full((len(text.tokens), 2), NO_FEATURE, np.int64)
-    _ngram_keys(
-        text.tokens,
-        text.marks,
-        text.sentence_bounds,
-        text.stem_keys,
-        text.flags,
-        polarity.in_name,
-        polarity.negated,
-        keys,
-    )
-    return keys
+    """The `token_keys`, as a row of two for each token."""
+    keys = token_keys(text, polarity)
+    return np.column_stack([keys.words[keys.of_tokens], keys.pairs])
 
 
 def whole_reviews(token_bounds: Ints) -> csr_array:
     """A matrix that sums each review's tokens, over the root of their number. Its first words count more."""
     lengths, tokens = np.diff(token_bounds), np.arange(token_bounds[-1], dtype=np.int32)
     by_place = (1 + OPENING_BONUS * np.exp(-np.arange(lengths.max(initial=0)) / OPENING_WORDS)).astype(np.float32)
-    values = by_place[tokens - np.repeat(token_bounds[:-1], lengths)]
+    values = gather(by_place, tokens - np.repeat(token_bounds[:-1], lengths))
     values *= np.repeat((1 / np.sqrt(lengths + REVIEW_SHRINKAGE)).astype(np.float32), lengths)
     return csr_array((values, tokens, token_bounds), (len(lengths), len(tokens)))
 
@@ -115,26 +128,31 @@ def near_cues(mentions: Mentions, aspect: int, reviews: int) -> csr_array:
 
 
 @kernel()
-def _ngram_keys(
-    tokens: Ints, marks: Bytes, bounds: Ints, stem_keys: Keys, flags: Bytes, in_name: Mask, negated: Bytes, keys: Keys
+def _token_keys(
+    tokens: Ints, marks: Bytes, flags: Bytes, in_name: Mask, negated: Bytes, words: Keys, of_tokens: Ints, pairs: Keys
 ) -> None:
-    for sentence in range(len(bounds) - 1):
-        previous = NO_FEATURE
-        for at in range(bounds[sentence], bounds[sentence + 1]):
-            if in_name[at]:
-                previous = NO_FEATURE
-                continue
-            key, flag = stem_keys[tokens[at]], flags[tokens[at]]
-            keys[at, 0] = chain(key, 1) if negated[at] and not flag & STOP else key
-            if previous != NO_FEATURE and not starts_clause(marks[at], flag):
-                keys[at, 1] = chain(previous, key)
-            previous = key
+    """Pairs run on across sentences here. Products stand in for branches, which would often be mispredicted."""
+    for word in range(len(flags)):
+        if not flags[word] & STOP:
+            words[len(flags) + word] = chain(words[word], 1)
+    previous = NO_FEATURE
+    for at in range(len(tokens)):
+        token = np.uint32(tokens[at])
+        key, is_pair = words[token], (previous != NO_FEATURE) & ~starts_clause(marks[at], flags[token])
+        of_tokens[at], pairs[at] = token + len(flags) * (negated[at] > 0), chain(previous, key) * is_pair
+        if in_name[at]:
+            of_tokens[at], pairs[at], key = len(words) - 1, NO_FEATURE, NO_FEATURE
+        previous = key
 
 
 @kernel()
-def _look_up(table: Floats, features: Ints, bounds: Ints, folds: Keys, values: Floats) -> None:
+def _pool(
+    bounds: Ints, tokens: Ints, shares: Floats, words: Ints, pairs: Ints, weights: Floats, folds: Keys, sums: Floats
+) -> None:
     for review in range(len(folds)):
-        weights = table[folds[review]]
-        for token in range(bounds[review], bounds[review + 1]):
-            for column in range(values.shape[1]):
-                values[token, column] = weights[features[token, 0], column] + weights[features[token, 1], column]
+        fold, total = np.uint32(folds[review]), np.float32(0)
+        for entry in range(np.uint32(bounds[review]), bounds[review + 1]):
+            token = np.uint32(tokens[entry])
+            word, pair = np.uint32(words[token]), np.uint32(pairs[token])
+            total += shares[entry] * (weights[FOLDS * word + fold] + weights[FOLDS * pair + fold])
+        sums[review] = total

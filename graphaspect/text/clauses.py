@@ -3,15 +3,15 @@
 import numpy as np
 
 from graphaspect.runtime.arrays import Bytes, Ints
-from graphaspect.runtime.kernel import kernel
+from graphaspect.runtime.kernel import kernel, subroutine
 from graphaspect.text.language import CONTRAST, COPULA, OPENER, STOP, SUBORDINATOR
 from graphaspect.text.scanner import AFTER_BREAK, AFTER_PAUSE
 
 
-@kernel()
+@subroutine
 def starts_clause(mark: int, flag: int) -> bool:
     """Whether a token, by its marks and its word's flags, follows punctuation or is a word such as "but"."""
-    return mark & (AFTER_PAUSE | AFTER_BREAK) != 0 or flag & CONTRAST != 0
+    return mark & (AFTER_PAUSE | AFTER_BREAK) | flag & CONTRAST != 0
 
 
 @kernel()

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from graphaspect.runtime.arrays import Bytes, Ints, Mask, Places
+from graphaspect.runtime.gather import places_where
 from graphaspect.runtime.kernel import kernel
 from graphaspect.text.clauses import starts_clause
 from graphaspect.text.language import COPULA, EARLY, LATE, NEGATION, PAIR_OPENER, PAIRED, STOP, SUFFIX
@@ -33,7 +34,7 @@ BACKWARD = 128  # added to the distance of a negation that follows the token whi
 
 def negation_words(text: Parsed) -> Places:
     """The places of the words that negate, among the tokens."""
-    places = np.flatnonzero(((text.flags & NEGATION > 0) | (text.negation_flags & PAIRED > 0)).take(text.tokens))
+    places = places_where((text.flags & NEGATION > 0) | (text.negation_flags & PAIRED > 0), text.tokens)
     kinds = text.negation_flags[text.tokens[places]]
     is_idle = (kinds & SUFFIX > 0) & (text.starts[places] != text.stops[places - 1])
     is_idle |= kinds & PAIR_OPENER > 0

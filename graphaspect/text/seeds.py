@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from graphaspect.runtime.arrays import Ints, Keys, Mask, Places
+from graphaspect.runtime.gather import gather
 from graphaspect.text.keys import KeyIndex
 from graphaspect.text.language import STOP, term_key
 from graphaspect.text.loose_phrases import seed_phrases
@@ -19,13 +21,26 @@ class Terms:
 
     keys: Keys
     origins: Places  # where each term's name is, among the text's stems followed by the seeds' terms
-    of_tokens: Ints  # each token's stem, or -1 for a stop word
     matches: Ints  # each token's seed entry, as `Phrases.match` gives it
-    of_matches: Ints  # each token's seed, or -1
+    tokens: Ints
+    of_words: Ints  # each distinct token's stem, or -1 for a stop word
+    of_entries: Ints  # each entry's seed or -1, and then a -1 for each of the two negative kinds of match
+
+    @cached_property
+    def of_tokens(self) -> Ints:
+        """Each token's stem, or -1 for a stop word."""
+        return gather(self.of_words, self.tokens)
+
+    @cached_property
+    def of_matches(self) -> Ints:
+        """Each token's seed, or -1."""
+        return gather(self.of_entries, self.matches)
 
     def uncovered(self) -> Ints:
         """Each token's term, where a seed phrase takes the place of its words."""
-        return np.where(self.matches == NO_MATCH, self.of_tokens, self.of_matches)
+        terms, matched = gather(self.of_words, self.tokens), np.flatnonzero(self.matches != NO_MATCH)
+        terms[matched] = self.of_entries[self.matches[matched]]
+        return terms
 
 
 class Seeds:
@@ -47,6 +62,7 @@ class Seeds:
                 spelled[tuple(text.spellings[token] for token in tokens)] = term
         self.terms = sorted(entries)
         self.keys = np.array([term_key(term, language) for term in self.terms], np.int64)
+        self._index = KeyIndex(self.keys)
         self.place_of = {term: place for place, term in enumerate(self.terms)}
         self.phrases = seed_phrases(
             [entries[term] for term in self.terms],
@@ -64,16 +80,15 @@ class Seeds:
 
     def terms_in(self, text: Parsed) -> Terms:
         used = np.any(self.aspects, axis=1)
-        kept = (text.flags & STOP == 0) | np.isin(text.stem_keys, self.keys[used])  # a seed is never a stop word
+        # A seed is never a stop word.
+        kept = (text.flags & STOP == 0) | np.append(used, False)[self._index.find(text.stem_keys)]
         candidates, chosen = np.concatenate([text.stem_keys, self.keys]), np.flatnonzero(np.append(kept, used))
         keys, firsts, indices = np.unique(candidates[chosen], return_index=True, return_inverse=True)
         of_words, of_entries = np.full(len(kept), -1, np.int32), np.full(len(used), -1, np.int32)
         of_words[kept], of_entries[used] = np.split(indices, [np.count_nonzero(kept)])
-        matches = self.phrases.match(text)
-        # The two negative kinds of match index the padding.
-        of_matches = np.pad(of_entries, (0, 2), constant_values=-1)[matches]
-        return Terms(keys, chosen[firsts], of_words[text.tokens], matches, of_matches)
+        of_entries = np.pad(of_entries, (0, 2), constant_values=-1)
+        return Terms(keys, chosen[firsts], self.phrases.match(text), text.tokens, of_words, of_entries)
 
     def membership(self, keys: Keys) -> Mask:
         """For each term and aspect, whether the one is a seed of the other."""
-        return np.pad(self.aspects, ((0, 1), (0, 0)))[KeyIndex(self.keys).find(keys)]
+        return np.pad(self.aspects, ((0, 1), (0, 0)))[self._index.find(keys)]

@@ -6,6 +6,8 @@ import numpy as np
 
 from graphaspect.mentions.polarity import Polarity
 from graphaspect.runtime.arrays import Floats, Ints, Keys, Mask, Places
+from graphaspect.runtime.gather import gather
+from graphaspect.runtime.kernel import kernel
 from graphaspect.text import STOP, Parsed
 from graphaspect.themes.words import Kind, term_keys, word_kinds
 
@@ -51,23 +53,23 @@ def read_clauses(
 ) -> Clauses:
     """`values` are the tokens' opinions, `sides` the sentences' as pros or cons, and `stars` the reviews' or NaN."""
     keys, kinds = term_keys(text, language), word_kinds(text, language)
-    is_term = ((kinds & Kind.FILLER.value == 0) & (text.flags & STOP == 0)).take(text.tokens) & ~polarity.in_name
+    is_term = gather((kinds & Kind.FILLER.value == 0) & (text.flags & STOP == 0), text.tokens) & ~polarity.in_name
     opens_sentence = np.zeros(len(is_term), np.bool_)
     opens_sentence[text.sentence_bounds[:-1]] = True
     opens = opens_sentence | polarity.turns | polarity.pauses | polarity.conjunctions
     firsts = np.flatnonzero(opens)
     sentences = np.cumsum(opens_sentence[firsts], dtype=np.int32) - 1
     passages = np.cumsum(opens_sentence[firsts] | polarity.turns[firsts], dtype=np.int32) - 1
-    reviews = text.sentence_reviews[sentences]
+    sentence_reviews = text.sentence_reviews
 
-    own = np.add.reduceat(values, firsts)
+    of_tokens, own = np.empty(len(opens), np.int32), np.empty(len(firsts), np.float32)
+    _sum_clauses(opens, values, of_tokens, own)
     rest = np.bincount(passages, own)[passages] - own
     worded = own + (PASSAGE_SHARE * rest).clip(-MOST_FROM_PASSAGE, MOST_FROM_PASSAGE)
     by_stars = np.nan_to_num(np.interp(stars, range(1, 6), STAR_TONES))
-    backdrops = np.where(sides[sentences] != 0, sides[sentences], by_stars[reviews])
+    backdrops = np.where(sides != 0, sides, by_stars[sentence_reviews]).take(sentences)
     tones = worded + backdrops
     opinions = (np.sign(tones) * (np.abs(tones) >= LEAST_TONE)).astype(np.int32)
-    of_tokens = np.repeat(np.arange(len(firsts), dtype=np.int32), np.diff(firsts, append=len(opens)))
     return Clauses(
         language,
         text,
@@ -79,7 +81,17 @@ def read_clauses(
         of_tokens,
         passages,
         sentences,
-        reviews,
+        gather(sentence_reviews, sentences),
         backdrops,
         opinions,
     )
+
+
+@kernel()
+def _sum_clauses(opens: Mask, values: Floats, of_tokens: Ints, sums: Floats) -> None:
+    """Number each token's clause and sum each clause's values, with no branch where a clause ends."""
+    clause, total = -1, 0.0
+    for at in range(len(opens)):
+        clause += opens[at]
+        total = total * (1 - opens[at]) + values[at]
+        of_tokens[at], sums[np.uint64(clause)] = clause, total

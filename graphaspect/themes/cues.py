@@ -6,7 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphaspect.graph.similarity import presence
-from graphaspect.runtime.arrays import Ints, Keys, Mask, Places
+from graphaspect.runtime.arrays import Bytes, Ints, Keys, Mask, Places
+from graphaspect.runtime.gather import gather
 from graphaspect.text.keys import KeyIndex
 from graphaspect.themes.clauses import Clauses
 
@@ -52,6 +53,9 @@ class CueTable:
         self._cues = KeyIndex(self._codes(firsts, seconds, cues.opinions))
         self._themes = np.zeros(len(self._cues.keys), np.int32)
         self._themes[self._cues.indices] = cues.themes
+        # Each term has a bit for each opinion in which it is part of a cue. The last is for all other words.
+        self._sides = np.zeros(len(self._terms.keys) + 1, np.uint8)
+        np.bitwise_or.at(self._sides, self._terms.indices, np.tile(_bit_of(cues.opinions), 2))
 
     def _codes(self, firsts: Ints, seconds: Ints, opinions: Ints) -> Keys:
         lower, higher = np.minimum(firsts, seconds).astype(np.int64), np.maximum(firsts, seconds)
@@ -64,12 +68,20 @@ class CueTable:
     def match(self, clauses: Clauses) -> Matches:
         """Every cue in a clause of its opinion, pairs first."""
         terms = self._terms.find(clauses.keys)
-        places = np.flatnonzero((terms >= 0).take(clauses.text.tokens) & clauses.is_term)
-        terms, opinions = terms[clauses.text.tokens[places]], clauses.opinions[clauses.of_tokens[places]]
+        sides = gather(self._sides[terms], clauses.text.tokens) & gather(_bit_of(clauses.opinions), clauses.of_tokens)
+        places = np.flatnonzero((sides > 0) & clauses.is_term)
+        terms, opinions = (
+            gather(terms, clauses.text.tokens[places]),
+            gather(clauses.opinions, clauses.of_tokens[places]),
+        )
         firsts, lasts = (np.append(ends, np.arange(len(places))) for ends in clauses.pairs(places))
         cues = self._cues.find(self._codes(terms[firsts], terms[lasts], opinions[firsts]))
         found = np.flatnonzero(cues >= 0)
         return Matches(self._themes[cues[found]], places[firsts[found]], places[lasts[found]])
+
+
+def _bit_of(opinions: Ints) -> Bytes:
+    return (1 << (opinions + 1)).astype(np.uint8)
 
 
 def sentences_of(cues: Cues, clauses: Clauses) -> csr_array:

@@ -12,6 +12,8 @@ def test_attention_and_highlights_follow_plain_distances_to_the_cues():
     joins, bounds = rng.random(60) < 0.1, np.arange(0, 61, 12, dtype=np.int32)
     attended = attention.attend(sentences, aspects, bounds, terms, weights, pauses, turns, joins)
     found = spans.highlights(attended, values, np.ones(15, np.float32))
+    strong, learned = np.abs(values) * (rng.random(60) < 0.3), rng.normal(size=60).astype(np.float32)
+    sums = attention.focus(attended, strong, values, learned)
     steps = attention.WORD_STEP + attention.PAUSE_STEP * pauses + attention.TURN_STEP * turns
     places = np.cumsum(np.where(joins, attention.JOIN_STEP, steps))
     for sentence in range(5):
@@ -22,5 +24,10 @@ def test_attention_and_highlights_follow_plain_distances_to_the_cues():
         expected = np.exp(costs.min(axis=0) * (1 - attention.NEAREST_DECAY) - costs)
         assert attended.matrix.toarray()[rows, tokens] == pytest.approx(expected, abs=1e-5)
         assert found[0, rows].tolist() == tokens[(costs == costs.min(axis=0)).argmax(axis=1)].tolist()
+        own = expected * attended.is_nearest.reshape(15, 12)[rows]
+        assert (own > 0).tolist() == (costs == costs.min(axis=0)).tolist()
+        focused = own + (expected - own) * np.exp(-attention.FOCUS * own @ strong[tokens])[:, None]
+        for summed, of_tokens in ((sums.strength, strong), (sums.value, values), (sums.learned, learned)):
+            assert summed[rows] == pytest.approx(focused @ of_tokens[tokens], abs=1e-5)
         pulls = expected * values[tokens]
         assert found[2, rows].tolist() == np.where(pulls.max(axis=1) > 0.25, tokens[pulls.argmax(axis=1)], -1).tolist()

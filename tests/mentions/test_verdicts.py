@@ -13,20 +13,25 @@ def test_the_sums_for_and_against_a_mention_follow_a_plain_reference(seed):
     )
     attention, cues = rng.random(shape, np.float32), rng.integers(0, length, (sentences, 1))
     values = (rng.normal(0, 2, shape) * (rng.random(shape) < 0.4)).astype(np.float32)
+    shared = rng.random((sentences, 1), np.float32)
     offsets, found = np.arange(sentences + 1, dtype=np.int32) * length, np.zeros((3, sentences))
     verdicts._sum_opinions(
+        offsets[:-1],
         offsets,
-        np.arange(offsets[-1], dtype=np.int32),
         attention.ravel(),
         is_nearest.ravel(),
         offsets[:-1] + cues.ravel().astype(np.int32),
-        *(each.ravel() for each in (is_seed, values, is_noun, copulas, pauses, turns)),
+        shared.ravel(),
+        np.flatnonzero(values),
+        values[values != 0],
+        *(each.ravel() for each in (is_seed, is_noun, copulas, pauses, turns)),
         *found,
     )
 
     places = np.arange(length)
     has_noun, is_seed_next = np.roll(is_noun, -1, 1) & (places < length - 1), np.roll(is_seed, -1, 1)
-    shares = attention * np.where(is_seed & ~is_nearest, verdicts.FOREIGN_SEED_SHARE, 1)
+    shares = attention * np.where(is_nearest, 1, shared)
+    shares *= np.where(is_seed & ~is_nearest, verdicts.FOREIGN_SEED_SHARE, 1)
     shares *= np.where(has_noun & ~is_seed_next & (places != cues), verdicts.OTHER_NOUN_SHARE, 1)
     fade = np.exp(-verdicts.CLOSE_FOCUS * (shares**2 * abs(values)).sum(1, keepdims=True))
     is_predicate = ((copulas & (places > cues)).cumsum(1) > 0) & ((pauses & (places > cues)).cumsum(1) == 0)

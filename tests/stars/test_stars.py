@@ -258,11 +258,13 @@ def test_looking_tokens_up_is_a_sparse_product_with_their_folds_weights():
     rng = np.random.default_rng(0)
     model = ngrams.Ngrams(np.arange(9), np.array([0]), rng.normal(size=(9, ridge.FOLDS, 3)).astype(np.float16))
     columns = rng.integers(-1, 9, (20, 2), dtype=np.int32)
-    found = ngrams.NgramTable(model, 1).look_up(columns, np.int32([0, 8, 20]), np.array([5, 2])).values
-    counts = csr_array((columns[:, :, None] == np.arange(9)).sum(axis=1))
-    weights = model.weights.astype(float)
-    assert found[:, 1:] == pytest.approx(np.vstack([counts[:8] @ weights[:, 5], counts[8:] @ weights[:, 2]]), abs=1e-5)
-    assert found[:, 0] == pytest.approx(counts @ weights[:, :, 0].mean(axis=1), abs=1e-5)
+    keys = ngrams.TokenKeys(np.arange(-1, 9), columns[:, 0] + 1, columns[:, 1].astype(np.int64))
+    found, pooling = ngrams.NgramTable(model, 1).look_up(keys), rng.random((2, 20), np.float32).round()
+    counts, weights = (columns[:, :, None] == np.arange(9)).sum(axis=1), model.weights.astype(float)
+    for target in range(3):
+        expected = [pooling[row] @ counts @ weights[:, fold, target] for row, fold in enumerate((5, 2))]
+        assert found.pooled(csr_array(pooling), target, np.array([5, 2])) == pytest.approx(expected, abs=1e-5)
+    assert found.overall() == pytest.approx(counts @ weights[:, :, 0].mean(axis=1), abs=1e-5)
 
 
 def test_a_placeholder_name_has_no_history(store):
