@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphaspect.lda.lanes import (
+from graphaspect.runtime.arrays import Floats, Ints
+from graphaspect.runtime.kernel import kernel
+from graphaspect.runtime.lanes import (
     LANES,
     from_bits,
     load,
@@ -17,8 +19,6 @@ from graphaspect.lda.lanes import (
     to_integers,
     where,
 )
-from graphaspect.runtime.arrays import Floats, Ints
-from graphaspect.runtime.kernel import kernel
 
 STEP = 0x9E3779B9  # odd, so a counter visits every 32-bit value
 LOG_2 = float(np.log(2))

@@ -13,9 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphaspect.lda.draws import STEP, helper, log, scramble, uniform
-from graphaspect.lda.lanes import (
+from graphaspect.lda.layout import Layout
+from graphaspect.runtime.arrays import Floats, Ints
+from graphaspect.runtime.kernel import kernel
+from graphaspect.runtime.lanes import (
     LANES,
     add_at,
+    aligned_zeros,
     load,
     prefetch,
     read_columns,
@@ -24,9 +28,6 @@ from graphaspect.lda.lanes import (
     where,
     write_columns,
 )
-from graphaspect.lda.layout import Layout
-from graphaspect.runtime.arrays import Floats, Ints
-from graphaspect.runtime.kernel import kernel
 
 Cells = NDArray[np.uint16]  # laid out as `Layout.words`
 UNASSIGNED = 0xFFFF
@@ -42,18 +43,12 @@ def resample(layout: Layout, cells: Cells, phi: Floats, window: int, beta: float
     `phi` is [word, topic], numbered as in the layout, with LANES spare rows at its end.
     """
     bits = topic_bits(phi.shape[1])
-    window_topics = _aligned_zeros((layout.window_count + window) << bits)
+    window_topics = aligned_zeros((layout.window_count + window) << bits)
     padded = -(-window // 3) * 3
     sizes = padded << bits, padded << bits, 1 << bits, window, window, padded
-    scratch, likelihood = tuple(_aligned_zeros(size * LANES) for size in sizes), np.zeros(LANES, np.float32)
+    scratch, likelihood = tuple(aligned_zeros(size * LANES) for size in sizes), np.zeros(LANES, np.float32)
     _sweep(layout, cells, phi, window_topics, scratch, likelihood, window, bits, beta, gamma, salt)
     return float(likelihood.sum())
-
-
-def _aligned_zeros(size: int) -> Floats:
-    """Zeros that start on a cache line: rows of lanes that straddle two take twice as long to read."""
-    spacious = np.zeros(size + LANES, np.float32)
-    return spacious[-spacious.ctypes.data % 64 // 4 :][:size]
 
 
 @helper

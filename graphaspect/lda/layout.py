@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from graphaspect.lda.lanes import LANES
 from graphaspect.runtime.arrays import Keys, Places
+from graphaspect.runtime.lanes import LANES
 
 BLOCK_WINDOWS = 4096  # few enough for their topic counts to stay in the cache
 

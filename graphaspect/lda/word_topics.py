@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphaspect.lda.draws import draw_gammas, salts
-from graphaspect.lda.lanes import LANES
 from graphaspect.lda.settings import Settings
 from graphaspect.lda.vocabulary import Vocabulary
 from graphaspect.runtime.arrays import Doubles, Floats, Ints, Keys, Places
 from graphaspect.runtime.kernel import kernel
+from graphaspect.runtime.lanes import LANES
 from graphaspect.runtime.workers import WorkLostError, available_cores
 
 SeedTopics = Mapping[int, Sequence[int]]  # the topics of each seed word's key

@@ -1,6 +1,6 @@
 """Sixteen numbers side by side, as a type that kernels compute with as if it were one number.
 
-LLVM's loop vectoriser can't transpose, and gives up on the sampler's nested loops. These are LLVM's portable vector
+LLVM's loop vectoriser can't transpose, and gives up on short or nested loops. These are LLVM's portable vector
 types: they compile to whatever the processor has (AVX-512, AVX2, NEON, or plain registers) with the same results.
 
 Arithmetic, bit operations and comparisons work lane by lane, and a plain number stands for itself in every lane.
@@ -35,13 +35,22 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+from graphaspect.runtime.arrays import Floats
+
 LANES = 16
 intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic  # callers leave out the first parameter
+
+
+def aligned_zeros(size: int) -> Floats:
+    """Zeros that start on a cache line: rows of lanes that straddle two take twice as long to read."""
+    spacious = np.zeros(size + LANES, np.float32)
+    return spacious[-spacious.ctypes.data % 64 // 4 :][:size]
 
 
 class Lanes(types.Type):
@@ -132,6 +141,12 @@ def _square_root(context: Any, builder: Any, value: Any, given: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, function, f"llvm.sqrt.v{LANES}f32"), [value])
 
 
+def _sum_by_halves(context: Any, builder: Any, value: Any, given: Any) -> Any:
+    for half in 8, 4, 2, 1:
+        value = builder.fadd(value, _shuffle(builder, value, value, [lane ^ half for lane in range(LANES)]))
+    return builder.extract_element(value, _INDEX(0))
+
+
 def _conversion(result: Lanes, instruction: str) -> Any:
     return _unary(
         lambda _: result, lambda _, builder, value, __: getattr(builder, instruction)(value, _VECTORS[result])
@@ -140,6 +155,7 @@ def _conversion(result: Lanes, instruction: str) -> Any:
 
 spread = _unary(_common, lambda context, builder, value, given: _spread(context, builder, value, given, _common(given)))
 sqrt = _unary(lambda _: FLOATS, _square_root)
+total = _unary(lambda _: types.float32, _sum_by_halves)  # of float lanes
 to_floats, to_integers = _conversion(FLOATS, "sitofp"), _conversion(INTEGERS, "fptosi")
 from_bits, to_bits = _conversion(FLOATS, "bitcast"), _conversion(INTEGERS, "bitcast")
 
