@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphaspect.graph.cascade import cascade, core_weights, paper_divisors, seed_weights
+from graphaspect.graph.cascade import ROWS_AT_ONCE, cascade, core_weights, paper_divisors, seed_weights
 from graphaspect.runtime.arrays import Columns, Doubles, Ints, Keys
 from graphaspect.text.keys import KeyIndex
 from graphaspect.text.seeds import Seeds
@@ -20,11 +20,17 @@ class WordWeights:
     @classmethod
     def of(cls, keys: Keys, weights: Doubles) -> "WordWeights":
         """The look-up table for the cascade's weights, whose last column is for no aspect."""
-        weighed = weights.any(axis=1)
-        return cls(KeyIndex(keys[weighed]), np.pad(weights[weighed, :-1], ((0, 1), (0, 0))))
+        weighed = np.flatnonzero(weights.any(axis=1))
+        table = np.zeros((len(weighed) + 1, weights.shape[1] - 1))
+        for start in range(0, len(weighed), ROWS_AT_ONCE):
+            some = weighed[start : start + ROWS_AT_ONCE]
+            table[start : start + len(some)] = weights[some, :-1]
+        return cls(KeyIndex(keys[weighed]), table)
 
     @classmethod
     def joined(cls, languages: list["WordWeights"], aspects: int) -> "WordWeights":
+        if len(languages) == 1:
+            return languages[0]
         keys = np.concatenate([np.zeros(0, np.int64), *(words.index.keys for words in languages)])
         return cls(KeyIndex(keys), np.vstack([*(words.weights[:-1] for words in languages), np.zeros(aspects)]))
 

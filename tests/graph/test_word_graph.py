@@ -11,8 +11,7 @@ from nltk.stem import PorterStemmer
 from nltk.tokenize.punkt import PunktSentenceTokenizer
 from scipy.sparse import csr_array
 
-from graphaspect.graph import links
-from graphaspect.graph.cascade import _share_links
+from graphaspect.graph import cascade, links
 from graphaspect.graph.sentences import revise
 from graphaspect.text.phrases import COVERED, NO_MATCH
 from graphaspect.text.seeds import Terms
@@ -129,9 +128,33 @@ def test_links_add_up_over_shards_as_plain_counting_does(monkeypatch):
     assert dict(total.total(40).todok().items()) == plain
 
 
-def test_sharing_links_among_themes_is_the_dense_formula():
+@pytest.mark.parametrize("width", [16, 48])
+def test_sharing_links_among_themes_is_the_dense_formula(width):
     rng = np.random.default_rng(0)
-    dense, factors = np.triu(rng.poisson(0.7, (30, 30)), 1).astype(np.float32), rng.random((30, 16), np.float32)
+    dense, factors = np.triu(rng.poisson(0.7, (30, 30)), 1).astype(np.int32), rng.random((30, width), np.float32)
     graph, pull = csr_array(dense), np.zeros_like(factors)
-    _share_links(graph.indptr, graph.indices, graph.data, factors, pull)
+    cascade._share_links(graph.indptr, graph.indices, graph.data, factors, pull, np.empty(30, np.float32))
     assert pull == pytest.approx((dense + dense.T) / (factors @ factors.T) @ factors, rel=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_cascade_is_the_dense_formula_round_by_round(seed, monkeypatch):
+    monkeypatch.setattr(cascade, "ROWS_AT_ONCE", 7)
+    rng = np.random.default_rng(seed)
+    dense, divisors = np.triu(rng.poisson(0.08, (60, 60)), 1).astype(np.int32), np.array([1.0, 2.0, 3.0])
+    start = rng.random((60, 3)) * (rng.random((60, 1)) < 0.25)
+    plain, both_ways = start.copy(), dense + dense.T
+    while (newly := ~plain.any(axis=1) & (both_ways @ plain.any(axis=1) >= 2)).any():
+        plain[newly] = cascade.normalised(both_ways @ plain / divisors)[newly]
+    assert (plain != start).any() and cascade.cascade(csr_array(dense), start, divisors, 2) == pytest.approx(plain)
+
+
+def test_the_core_is_the_linked_seeds_and_the_most_linked_words_with_the_links_among_them(monkeypatch):
+    monkeypatch.setattr(cascade, "CORE_WORDS", 10)
+    rng = np.random.default_rng(0)
+    dense, keys = np.triu(rng.poisson(0.2, (40, 40)), 1).astype(np.int32), rng.permutation(40)
+    graph, degrees = csr_array(dense), (dense + dense.T).sum(axis=0)
+    core = cascade._core_words(cascade._degrees(graph), np.arange(40) < 3, keys, 1)
+    assert core.tolist() == sorted(range(40), key=lambda word: (word >= 3, -degrees[word], keys[word]))[:13]
+    among = cascade._subgraph(graph, core)
+    assert among.has_sorted_indices and (dense[core][:, core] == among.toarray().T).all()
