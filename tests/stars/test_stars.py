@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array, random_array
 
 import graphaspect
-from graphaspect.stars import ngrams, ordinal, ridge
+from graphaspect.stars import ngram_fit, ngrams, ordinal, ridge
 
 ASPECTS = {"borrow": False, "aspects": {"room": ["room"], "service": ["staff"]}}
 ENGLISH = {"room": ("The room was lovely.", "The room was awful."), "service": ("Kind staff.", "Rude staff.")}
@@ -226,17 +226,38 @@ def test_next_to_no_text_still_gives_whole_tables(store, reviews, method):
     )
 
 
-def test_each_folds_ridge_weights_are_the_closed_form_on_the_other_folds():
+@pytest.mark.parametrize(("problems", "has_own_rows"), [(1, False), (2, False), (1, True), (2, True)])
+def test_each_folds_ridge_weights_are_the_closed_form_on_the_other_folds(problems, has_own_rows):
+    rng, folds = np.random.default_rng(0), np.arange(80) % ridge.FOLDS
+    dense = random_array((240, 30), density=0.2, dtype=np.float32, rng=rng).toarray()
+    dense[:80, 20:] = dense[80:, :20] = 0
+    shared, *own = np.arange(240).reshape(3, 80)[: 1 + problems * has_own_rows, ::-1]
+    targets = np.where(rng.random((problems, 80)) < 0.9, rng.normal(3, 1, (problems, 80)), np.nan)
+    held_out = [ridge.held_out(wanted, folds) for wanted in targets]
+    weights = ridge.fit_ridge(csr_array(dense), shared, own, held_out, 2.0, epochs=60)
+    for problem, wanted in enumerate(targets):
+        examples = dense[shared] + (dense[own[problem]] if own else 0)
+        for fold in range(ridge.FOLDS):
+            seen = (folds != fold) & np.isfinite(wanted)
+            rows, centred = examples[seen], wanted[seen] - wanted[seen].mean()
+            assert weights[:, problem, fold] == pytest.approx(
+                np.linalg.solve(rows.T @ rows + 2 * np.eye(30), rows.T @ centred), abs=1e-4
+            )
+
+
+def test_gathered_features_are_each_reviews_pooled_keys():
     rng = np.random.default_rng(0)
-    rows, folds = random_array((80, 30), density=0.2, dtype=np.float32, rng=rng).tocsr(), np.arange(80) % ridge.FOLDS
-    targets = np.where(rng.random(80) < 0.9, rng.normal(3, 1, 80), np.nan)
-    weights = ridge.fit_ridge(rows, ridge.held_out(targets, folds), 2.0, epochs=60)
-    for fold in range(ridge.FOLDS):
-        seen = (folds != fold) & np.isfinite(targets)
-        dense, centred = rows.toarray()[seen], targets[seen] - targets[seen].mean()
-        assert weights[:, fold] == pytest.approx(
-            np.linalg.solve(dense.T @ dense + 2 * np.eye(30), dense.T @ centred), abs=1e-4
-        )
+    ids, keys = rng.permutation(12).reshape(2, 6), rng.integers(0, 60, (2, 50, 2))
+    poolings = (rng.random((2, 2, 6, 50)) * (rng.random((2, 2, 6, 50)) < 0.2)).astype(np.float32)
+    shards = [ngram_fit.feature_rows(ids[n], keys[n], [*map(csr_array, poolings[n])]) for n in range(2)]
+    sample = ngram_fit.gather_features(*shards)
+    counts = (keys[..., None] == np.arange(60)).sum(axis=2)
+    whole, near = np.hstack(poolings @ counts[:, None])[:, np.argsort(ids.ravel())]
+    assert {*sample.keys} == {*np.flatnonzero((whole > 0).sum(axis=0) >= 3)} - {ngrams.NO_FEATURE}
+    whole, near = (pooled[:, sample.keys] * sample.scales for pooled in (whole, near))
+    plain = np.block([[whole, 0 * whole], [0 * near, near]])
+    assert sample.rows.toarray()[sample.places.ravel()] == pytest.approx(plain, rel=1e-5)
+    assert sample.rows.nnz == np.count_nonzero(plain)
 
 
 def test_the_ordinal_fit_finds_the_optimum_that_a_general_optimiser_finds():
