@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from threading import Lock
+
+import numpy as np
 
 from graphaspect.pipeline.job import Job
+from graphaspect.runtime.arrays import Columns, Keys
 from graphaspect.runtime.language_codes import code_of
 from graphaspect.store import languages
 from graphaspect.store.database import Database
 from graphaspect.store.selection import ALL, Selection
 from graphaspect.text.detection import OPENING_CHARACTERS, Clues, clues_of, is_plain_english
 from graphaspect.text.neighbours import Prior, meant
+
+_ONE_DETECTOR = Lock()  # two threads would only pass the GIL back and forth, once for each text
 
 
 def settle_languages(job: Job, selection: Selection = ALL, *, given: str | None = None) -> None:
@@ -20,7 +26,7 @@ def settle_languages(job: Job, selection: Selection = ALL, *, given: str | None 
     database = job.database
     if given:
         database.save_settings(given_language=given.lower())
-    doubts = _detect(database, selection)
+    doubts = _detect(job, selection)
     if doubts is None and not given and not database.setting("analysed"):
         return  # a store's first ingest has been here already, before it chose the aspects
     given = languages.given_language(database)
@@ -35,9 +41,19 @@ def languages_of(texts: Sequence[str], mix: Mapping[str, int]) -> list[str]:
     return [meant(clues.sure_language, [usual]) or prior.likeliest(clues) for clues in map(clues_of, texts)]
 
 
-def _detect(database: Database, selection: Selection) -> dict[str, Clues] | None:
+def _detect(job: Job, selection: Selection) -> dict[str, Clues] | None:
     """Stores what the new texts surely are. Returns the clues of the others, or None if no text was new."""
-    doubts, has_new = dict[str, Clues](), False
+    batches = languages.undetected(job.database, selection, OPENING_CHARACTERS)
+    if not (found := list(job.workers.map(detect_batch, batches))):
+        return None
+    review_ids = np.concatenate([ids for ids, _, _ in found])
+    languages.save_sure(job.database, review_ids, [code for _, sure, _ in found for code in sure])
+    return {opening: clues for _, _, doubts in found for opening, clues in doubts.items()}
+
+
+def detect_batch(batch: Columns) -> tuple[Keys, list[str], dict[str, Clues]]:
+    """The reviews, the language of each or '' for a doubt, and the clues of the doubtful openings."""
+    doubts = dict[str, Clues]()
 
     def sure_language(opening: str) -> str:
         if opening in doubts:
@@ -47,11 +63,9 @@ def _detect(database: Database, selection: Selection) -> dict[str, Clues] | None
             doubts[opening] = clues
         return sure
 
-    for batch in languages.undetected(database, selection, OPENING_CHARACTERS):
+    with _ONE_DETECTOR:
         sure = ["en" if is_plain_english(opening) else sure_language(opening) for opening in batch["opening"].tolist()]
-        languages.save_sure(database, batch["review_id"], sure)
-        has_new = True
-    return doubts if has_new else None
+    return batch["review_id"], sure, doubts
 
 
 def _follow_neighbours(database: Database, selection: Selection, given: str | None, known: dict[str, Clues]) -> None:

@@ -12,7 +12,7 @@ from graphaspect.store.database import Database
 from graphaspect.store.selection import ALL, Selection
 
 DEFAULT_LANGUAGE = "en"
-BATCH_ARRIVALS = 50_000  # bounds the memory for their openings
+BATCH_ARRIVALS = 25_000  # bounds the memory for their openings
 _SEGMENT = "lower(_internal.extra_value(extra_names, extra_values, '{}'))"
 # The circles of a review's neighbours, the widest first. `--keep language` keeps the export's column under that name.
 CIRCLES = {
