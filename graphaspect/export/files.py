@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from graphaspect.store.database import Database
-from graphaspect.store.opening import identifier, literal
+from graphaspect.store.database import Database, identifier
+from graphaspect.store.opening import literal
 from graphaspect.store.selection import Table
 
 FORMULA_START = r"^(\s*[-=+@]|\t)"  # text that a spreadsheet would run, in the syntax of both Python and DuckDB

@@ -14,8 +14,7 @@ from graphaspect.insights.selected import Selected
 from graphaspect.insights.theme_list import item_themes, theme_list
 from graphaspect.insights.theme_trends import shares_over_time
 from graphaspect.insights.trends import trends
-from graphaspect.store.database import Database
-from graphaspect.store.opening import identifier
+from graphaspect.store.database import Database, identifier
 from graphaspect.store.selection import ALL, Table
 
 # The types are fixed, so that a table with no rows, or a column with no values, still fits a dashboard.

@@ -12,7 +12,7 @@ from graphaspect import sql
 from graphaspect.errors import GraphAspectError
 from graphaspect.runtime import interrupts
 from graphaspect.store import drafts, faults, opening, turns
-from graphaspect.store.database import Database
+from graphaspect.store.database import Database, identifier
 from graphaspect.store.migrations import format_of, is_current, migrate
 
 PATIENCE_SECONDS = 5.0
@@ -176,7 +176,7 @@ def _begin(database: Database, threads: int | None) -> None:
 
 
 def _migrate_in_memory(database: Database) -> None:
-    name = opening.identifier(database.value("SELECT current_database()"))
+    name = identifier(database.value("SELECT current_database()"))
     database.run(f"""ATTACH ':memory:' AS "in.memory"; COPY FROM DATABASE {name} TO "in.memory"; USE "in.memory" """)
     _begin(database, None)
     database.run("COMMIT; BEGIN TRANSACTION READ ONLY")

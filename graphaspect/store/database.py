@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
     from numpy.typing import NDArray
 
+FEWEST_ROWS_TO_FREE = 50_000  # a staged table with fewer holds too little memory to be worth a statement a column
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
 
 class Database:
     """Queries name their arguments as `$name`: a `Selection`, a `Table`, or a value, which never becomes SQL text."""
@@ -29,7 +35,10 @@ class Database:
         self.connection.close()
 
     def limit(self, threads: int | None = None) -> None:
-        """DuckDB would take most of the machine's memory, mainly to keep blocks that it won't read again."""
+        """DuckDB would take most of the machine's memory, mainly to keep blocks that it won't read again.
+
+        Setting the limit also makes it give back to the system what it has freed.
+        """
         if threads:
             self.run("SET threads = $threads", threads=threads)
         megabytes = max(900, 250 * self.value("SELECT current_setting('threads')"))
@@ -70,9 +79,16 @@ class Database:
     def staged(self, query: str, **arguments: Any) -> Iterator[Table]:
         """A query's result as a temporary table, for as long as the context lasts."""
         table = Table(f"staged_{next(self._numbers)}")
-        self.run(f"CREATE TEMP TABLE {table.name} AS\n{query}", **arguments)
+        rows = self.value(f"CREATE TEMP TABLE {table.name} AS\n{query}", **arguments)
         yield table
+        if rows >= FEWEST_ROWS_TO_FREE:
+            self._free(table)
         self.run(f"DROP TABLE {table.name}")  # after a failure, the transaction's end drops it
+
+    def _free(self, table: Table) -> None:
+        """A transaction holds on to a table that it made and dropped, but not to dropped columns."""
+        for column in self.rows(f"FROM {table.name} LIMIT 0").columns[1:]:
+            self.run(f"ALTER TABLE {table.name} DROP {identifier(column)}")
 
     @contextmanager
     def lent(self, columns: Mapping[str, NDArray[Any]]) -> Iterator[Table]:

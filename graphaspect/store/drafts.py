@@ -10,7 +10,7 @@ from pathlib import Path
 
 from graphaspect.runtime import interrupts
 from graphaspect.store import opening
-from graphaspect.store.database import Database
+from graphaspect.store.database import Database, identifier
 
 # DuckDB reuses freed blocks but keeps them, and a transaction needs room for the old rows beside the new.
 WASTED_SHARE = 0.25
@@ -44,7 +44,7 @@ def is_wasteful(database: Database) -> bool:
 
 def write_compact(database: Database, path: Path) -> Path:
     """Write the open draft's rows to a fresh file, in which no block, dictionary or statistic knows a deleted one."""
-    compact, name = _compact_of(path), opening.identifier(database.value("SELECT current_database()"))
+    compact, name = _compact_of(path), identifier(database.value("SELECT current_database()"))
     database.run(f'ATTACH {opening.literal(compact)} AS "the.compact"')
     _inherit_access(draft_of(path), compact)
     database.run(f'COPY FROM DATABASE {name} TO "the.compact"; CHECKPOINT "the.compact"; DETACH "the.compact"')

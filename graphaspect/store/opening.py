@@ -13,7 +13,7 @@ import duckdb
 
 from graphaspect.errors import GraphAspectError, UsageError
 from graphaspect.store import faults
-from graphaspect.store.database import Database
+from graphaspect.store.database import Database, identifier
 from graphaspect.store.migrations import not_a_store
 
 Answer = TypeVar("Answer")
@@ -89,10 +89,6 @@ def copy(path: Path, target: Path) -> None:
     """Copy a file's bytes, while it may be open."""
     with _keeping_locks(path):
         shutil.copyfile(path, target)
-
-
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 def literal(path: Path) -> str:
