@@ -33,6 +33,7 @@ TWICE_ENCODED = re.compile(rf"[Â-ôĂĹĐđГРСвр√‚\x80-\x9f](?:[{SECON
 # A link's label is told from a review's own last words by what comes before it, and by its capitals.
 LINKS, LINK_WORDS = data("values")["links"], data("values")["link_words"]
 LINK_ENDINGS = tuple(LINKS + LINK_WORDS)
+LAST_LETTERS = frozenset(ending[-2:] for ending in LINK_ENDINGS)
 LINK, LINK_WORD = (f"(?i:{'|'.join(labels)})" for labels in (LINKS, LINK_WORDS))
 TAIL = re.compile(
     rf"""(?:(?:(?<=…)|(?<=\.\.)) *[(\[]?(?:{LINK}|(?![a-z]){LINK_WORD})|(?<=…){LINK_WORD}"""  # "… More"
@@ -55,7 +56,8 @@ def text(cell: str, pick: Pick = the_translation) -> str | None:
         cell = pick(versions)
     cleaned = _trimmed(cell)
     end = (cleaned or "")[-40:].lower().rstrip(" .…»>)]")
-    if cleaned and end.endswith(LINK_ENDINGS) and (tail := TAIL.search(cleaned, len(cleaned) - 80)):
+    may_be_link = end[-2:] in LAST_LETTERS and end.endswith(LINK_ENDINGS)
+    if cleaned and may_be_link and (tail := TAIL.search(cleaned, len(cleaned) - 80)):
         return cleaned[: tail.start()].rstrip() or None
     return cleaned
 
@@ -89,7 +91,7 @@ def _without_markup(cell: str) -> str:
 
 
 def _trimmed(cell: str) -> str | None:
-    cell = _characters(RESIDUE.sub("", cell) if "(" in cell else cell).strip()
+    cell = _characters(RESIDUE.sub("", cell) if "(" in cell and "R" in cell else cell).strip()
     return None if len(cell) < 70 and _bare(cell) in PLACEHOLDERS else cell
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from graphaspect.errors import GraphAspectError
@@ -18,7 +19,7 @@ from graphaspect.readers.vocabulary import spelled
 
 SIDES = ("pros", "cons")
 TEXTS = ("title", "text", *SIDES)
-PARQUET = "FORMAT parquet, COMPRESSION uncompressed, ROW_GROUP_SIZE 10240, USE_TMP_FILE false"
+PARQUET = "FORMAT parquet, COMPRESSION uncompressed, ROW_GROUP_SIZE 4096, USE_TMP_FILE false"
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,11 @@ def load(table: Table, plan: Plan, space: Workspace) -> tuple[str, int, int, boo
 
     former = cleaning.unmended if plan.unmended else text
 
+    repeating = lru_cache(4096)  # for columns that have few values, or runs of one
+    moment_of = repeating(lambda cell: dates.parse(cell, order))
+
     def date(cell: str) -> datetime | None:
-        moment = dates.parse(cell, order)
+        moment = moment_of(cell)
         if moment is None and cleaning.text(cell):
             unread[cell if len(unread) < 10 else min(unread)] += 1
         return moment
@@ -56,19 +60,19 @@ def load(table: Table, plan: Plan, space: Workspace) -> tuple[str, int, int, boo
     # Python's string methods clean text several times faster than DuckDB's `trim` and regular expressions.
     functions: dict[str, tuple[Callable[[str], Any], Any]] = {
         "clean_label": (cleaning.label, "VARCHAR"),
-        "clean_segment": (lambda cell: segment_value(cell, is_version=False), "VARCHAR"),
-        "clean_version": (lambda cell: segment_value(cell, is_version=True), "VARCHAR"),
+        "clean_segment": (repeating(lambda cell: segment_value(cell, is_version=False)), "VARCHAR"),
+        "clean_version": (repeating(lambda cell: segment_value(cell, is_version=True)), "VARCHAR"),
         "clean_title": (lambda cell: cleaning.title(cell, plan.pick), "VARCHAR"),
         "clean_text": (text, "VARCHAR"),
         "clean_other_text": (other_text, "VARCHAR"),
         "clean_former_text": (former, "VARCHAR"),
         "clean_former_side": (lambda cell: cleaning.side(cell, former), "VARCHAR"),
         "clean_side": (lambda cell: cleaning.side(cell, text), "VARCHAR"),
-        "clean_aspect": (lambda cell: " ".join(spelled(cell)) or None, "VARCHAR"),
+        "clean_aspect": (repeating(lambda cell: " ".join(spelled(cell)) or None), "VARCHAR"),
         "clean_rating": (ratings.rating, "DOUBLE"),
         "clean_thumb": (ratings.thumb, "DOUBLE"),
         "clean_date": (date, "TIMESTAMP"),
-        "clean_edited": (lambda cell: dates.parse(cell, order), "TIMESTAMP"),
+        "clean_edited": (moment_of, "TIMESTAMP"),
     }
     query, file = _query(table, plan), str(space.new_file())
     connection: Any = space.scratch  # whose annotations admit no strings for options

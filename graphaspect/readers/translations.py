@@ -25,7 +25,7 @@ def the_translation(versions: Versions) -> str:
 
 def versions_of(cell: str) -> Versions | None:
     """None if the cell has no marker. Where it has only one version, that stands for both."""
-    if SIGN not in cell:
+    if not (SIGN[0] in cell and ("(" in cell or "（" in cell) and SIGN in cell):  # one letter is found much sooner
         return None
     brackets = list(_BRACKETS.finditer(cell))
     marker = next((found for found in brackets if _says_translated(found[1])), None)

@@ -24,7 +24,10 @@ class Placement:
 
 
 def place(new: Columns, old: Columns, ids: str | None, default_item: int, has_item_column: bool) -> Placement:
-    partners, reused = match(new, old, ids, np.full(len(new["row"]), -1))
+    partners = np.full(len(new["row"]), -1)
+    if not len(old["review_id"]):
+        return Placement(new["item"], partners, set(), {}, reused_ids=False)
+    partners, reused = match(new, old, ids, partners)
     rows, seen = _found_elsewhere(new, old, partners, default_item)
     partners[rows] = seen
     links, items = set(zip(new["item"][rows].tolist(), old["item"][seen].tolist(), strict=True)), new["item"].copy()
