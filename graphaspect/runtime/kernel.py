@@ -26,10 +26,10 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
         settings = {"nogil": True, "error_model": "numpy", **options}
         try:
             compiled: Any = numba.njit(function, cache=True, **settings)
-            # numba drops a cache whose stamp differs, but stamps it with the function's own file alone.
+            # numba's own stamp covers the function's file alone, and is read after types that may have moved since.
             index = compiled._cache._cache_file
-            index._source_stamp = (index._source_stamp, PACKAGE_DIGEST)
-        except (RuntimeError, AttributeError):  # no folder can be written, or this numba keeps its stamp elsewhere
+            index._version = (index._version, PACKAGE_DIGEST)
+        except (RuntimeError, AttributeError):  # no folder can be written, or this numba keeps its version elsewhere
             compiled = numba.njit(function, **settings)
         return cast(Function, compiled)
 

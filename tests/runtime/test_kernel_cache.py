@@ -38,3 +38,8 @@ def test_a_kernel_is_cached_until_a_constant_or_kernel_in_another_file_changes(t
     assert result_and_cache_hits(1, 2) == ["21", "1"]
     assert result_and_cache_hits(5, 2) == ["25", "0"]
     assert result_and_cache_hits(5, 3) == ["35", "0"]
+
+    # An earlier release's cache may name modules that are gone.
+    for index in package.rglob("*.nbi"):
+        index.write_bytes(index.read_bytes().replace(b"numba.core.types", b"numba.core.moved"))
+    assert result_and_cache_hits(5, 4) == ["45", "0"]
