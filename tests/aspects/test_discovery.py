@@ -1,7 +1,9 @@
 """Discovery on model-written reviews of kayaks, in which the aspects are planted."""
 
 import random
+import re
 import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -107,6 +109,13 @@ def test_single_sentences_are_enough():
 def test_times_verdicts_names_and_the_reviewed_thing_are_no_seeds():
     words = {word for seeds in found_in(rows_of(reviews(400))).values() for seed in seeds for word in seed.split()}
     assert words and not words & NO_ASPECTS
+
+
+def test_what_a_preset_is_named_after_is_no_aspect_although_nobody_points_at_it(store, tmp_path):
+    export = (Path(__file__).parents[2] / "examples" / "app.csv").read_text("utf-8")
+    (tmp_path / "app.csv").write_text(re.sub("[Tt]his app", "the app", export), "utf-8")
+    store.ingest(tmp_path / "app.csv")
+    assert store.sql("SELECT DISTINCT origin FROM aspects").tuples == [("preset",)]
 
 
 def test_the_most_talked_about_come_first():

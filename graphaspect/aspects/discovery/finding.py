@@ -41,11 +41,12 @@ def discover_aspects(
     is_seed = Seeds(known.all_seeds, known.all_ignored, known.language).phrases.match(text) != NO_MATCH
     groups = _new_groups(tokens, uses, evidence, is_seed, review_ids)
     found: dict[str, list[str]] = {}
+    taken = [*known.names, *filter(None, [known.preset_name])]  # "app" is what is reviewed, where the preset is apps
     for group in groups:
         name, sentences = evidence.names[group[0]], _sentences(tokens, uses, group)
         least_share = SMALLEST_SHARE if len(group) >= FEWEST_SEEDS else LONE_SHARE
         is_common = sentences >= max(FEWEST_SENTENCES, least_share * len(text.sentence_starts))
-        if is_common and len(found) < most and not any(same_name(name, other) for other in (*known.names, *found)):
+        if is_common and len(found) < most and not any(same_name(name, other) for other in (*taken, *found)):
             given = {seed for seeds in found.values() for seed in seeds}  # a long phrase can be put together two ways
             found[name] = [seed for seed in dict.fromkeys(evidence.seeds[term] for term in group) if seed not in given]
     return found
