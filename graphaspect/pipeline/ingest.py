@@ -1,5 +1,7 @@
 """The steps of an ingest, and what the user should know of them."""
 
+from dataclasses import replace
+
 from graphaspect.aspects.definitions import Aspects
 from graphaspect.errors import GraphAspectError, UsageError
 from graphaspect.insights.theme_digest import top_complaints
@@ -63,7 +65,7 @@ def analyse(job: Job, retired: Table, aspects: Aspects | None, language: str | N
     first = database.setting("aspects") is None
     if first and not reviews.count(database):
         raise GraphAspectError("There are no reviews to store. Check that the export has rows.")
-    if not (arrived := reviews.count(database, new)):
+    if not reviews.count(database, new):
         return False, notes
 
     # These take a second or two to import, which a run with nothing new is spared.
@@ -88,10 +90,11 @@ def analyse(job: Job, retired: Table, aspects: Aspects | None, language: str | N
         )
     unreached, terse = aspect_tables.count_unreached(database, new)
     if unreached:
-        note = f"No aspect was found in the text of {unreached:,} of {arrived:,} reviews"
+        read = reviews.count(database, replace(new, read=True))
+        note = f"No aspect was found in the text of {unreached:,} of {read:,} reviews"
         if 2 * terse > unreached:
             note += ", mostly of a few words"
-        elif 2 * unreached > arrived:
+        elif 2 * unreached > read:
             note += ". If they need other seeds, see `aspects suggest`"
         notes.append(f"{note}.")
     return refitted and not first, notes + language_notes(database, new)
