@@ -53,6 +53,7 @@ class Name(NamedTuple):
     terms: tuple[Word, ...]
     judges: bool  # it says what is wrong or right, as enough of its reviews do
     is_general: bool  # it does so by a verdict at most
+    is_lone: bool = False  # a single review has its wording
     is_fragment: bool = False  # "speak to the manager"
     lender: int = NO_CUE  # the theme by whose cue it judges
 
@@ -120,9 +121,8 @@ class Namer:
             terms.append(Word(key, spelling, roles.weights[token], *kinds, len(cued[key]) >= least, faults.get(key, 0)))
         words = ": ".join(written(clauses, part.tokens) for part in parts)
         is_verdict = (clauses.kinds[clauses.text.tokens[tokens]] & Kind.VERDICT.value).any()
-        return Name(
-            words, tuple(terms), judges, is_verdict or not (roles.judges[tokens] | roles.is_quality[tokens]).any()
-        )
+        is_general = is_verdict or not (roles.judges[tokens] | roles.is_quality[tokens]).any()
+        return Name(words, tuple(terms), judges, is_general, is_lone=min(part.users for part in parts) < FEWEST_BACKERS)
 
     def _cued_passages(self, theme: int) -> _Cued:
         clauses, cued = self._clauses, defaultdict(set)

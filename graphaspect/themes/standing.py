@@ -43,7 +43,9 @@ def is_matter(name: Name, decided_share: float, main: dict[int, float], has_lexi
     """
     if name.judges and name.lender == NO_CUE:
         return True
-    if name.is_fragment or (has_lexicon and name.is_general and sum(word.is_specific for word in name.terms) < 2):
+    # What a single review says is not the theme's: one "cracked screen" among all the talk of screens.
+    specific = [word for word in name.terms if word.is_specific and (word.is_typical or not name.is_lone)]
+    if name.is_fragment or (has_lexicon and (name.is_general or name.is_lone) and len(specific) < 2):
         return False
     return decided_share >= DECIDED_SHARE and min(main.values(), default=1) >= OWNED_SHARE
 

@@ -237,3 +237,10 @@ def test_a_store_from_before_themes_gets_them_at_its_next_ingest(camp):
         client.sql("UPDATE _internal.settings SET value = 'true' WHERE name = 'needs_refit'")
     assert camp.ingest(idle_reviews(1, seed=3)).refitted
     assert theme_of(camp, "showers")
+
+
+def test_a_noun_with_many_senses_is_no_theme_for_one_reviews_fault(store):
+    store.ingest(Path(__file__).parents[2] / "examples" / "app.csv")
+    assert store.sql("SELECT count(*) FROM reviews WHERE text ILIKE '%cracked screen%'")[0] == (1,)
+    assert "reminders are late" in names(store).values()
+    assert not any("screen" in name for name in names(store).values())
