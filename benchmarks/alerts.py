@@ -43,7 +43,9 @@ PLANT = """
             SELECT review_id, max(date::DATE) OVER () - date::DATE AS age,
                    row_number() OVER (ORDER BY date DESC, review_id) AS place
             FROM _internal.reviews WHERE item_id = $item AND date IS NOT NULL AND size > 0)
-    ) WHERE hash(review_id, $run) % 1000000 < 1000000 * {}"""
+    ) WHERE hash(review_id, $run) % 1000000 < 1000000 * {};
+    INSERT INTO _internal.review_themes BY NAME
+    SELECT review_id, theme_id FROM _internal.theme_sentences WHERE theme_id = $theme"""
 ITEMS = "SELECT item_id FROM _internal.reviews GROUP BY item_id HAVING count(date) >= 200 ORDER BY hash(item_id)"
 
 

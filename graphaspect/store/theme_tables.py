@@ -70,7 +70,7 @@ def names(database: Database) -> dict[int, str]:
 
 
 def clear(database: Database) -> None:
-    for table in ("themes", "theme_sentences", "theme_losses"):
+    for table in ("themes", "theme_sentences", "review_themes"):
         database.run(f"DELETE FROM _internal.{table}")
     database.save_settings(themes_fitted_until=latest_arrival(database))
 
@@ -96,7 +96,7 @@ def set_aspects(database: Database, first_id: int = 0) -> None:
 
 
 def share_losses(database: Database, selection: Selection, added_themes: Sequence[int] = ()) -> None:
-    """Share the withheld stars among themes, in these reviews and in all that raise the added themes."""
+    """List the themes of these reviews and of all that raise the added ones, and share out their withheld stars."""
     query = """
         SELECT review_id FROM _internal.reviews WHERE $selection
         UNION ALL SELECT review_id FROM _internal.theme_sentences WHERE list_contains($added::INTEGER[], theme_id)"""
@@ -110,6 +110,6 @@ def share_losses(database: Database, selection: Selection, added_themes: Sequenc
 def forget(database: Database, retired: Table) -> bool:
     """Drop the retired reviews' sentences. True if a name that they had is now in none of its theme's sentences."""
     with database.staged(sql.load("store/themes/named_in"), retired=retired) as named:
-        for table in ("theme_sentences", "theme_losses"):
+        for table in ("theme_sentences", "review_themes"):
             database.run(f"DELETE FROM _internal.{table} WHERE $retired", retired=Selection(among=retired))
         return bool(database.value(sql.load("store/themes/lost_names"), named=named))

@@ -6,6 +6,6 @@ WITH named AS MATERIALIZED (
 ), raised AS (
     SELECT review_id, -1 - aspect_id AS matter FROM _internal.estimates
     WHERE faults AND list_min($matters::INTEGER[]) < 0
-    UNION ALL SELECT review_id, theme_id FROM _internal.theme_sentences WHERE theme_id IN (SELECT matter FROM named)
+    UNION ALL SELECT review_id, theme_id FROM _internal.review_themes WHERE theme_id IN (SELECT matter FROM named)
 )
-SELECT DISTINCT * FROM raised JOIN own USING (review_id) SEMI JOIN named USING (item_id, matter)
+FROM raised JOIN own USING (review_id) SEMI JOIN named USING (item_id, matter)

@@ -6,5 +6,5 @@ SELECT place, theme, start - lag(start, 1, 0) OVER (PARTITION BY place ORDER BY 
        if(row_number() OVER (PARTITION BY place, theme ORDER BY start, position) = 1, round(1e6 * coalesce(lost, 0)), 0)::INTEGER
            AS lost
 FROM _internal.theme_sentences JOIN $held USING (review_id) JOIN listed USING (theme_id)
-LEFT JOIN _internal.theme_losses USING (review_id, theme_id)
+LEFT JOIN _internal.review_themes USING (review_id, theme_id)
 ORDER BY place, start, theme, position

@@ -38,13 +38,10 @@ CREATE OR REPLACE MACRO _internal.theme_reach(
 SELECT part, theme_id, opinion, reviews, texts, round(reviews / texts, 6) AS share, round(mean_stars, 6) AS mean_stars
 FROM (
     SELECT part, theme_id, opinion, count(*) AS reviews, avg(stars) AS mean_stars
-    FROM (
-        SELECT DISTINCT review_id, theme_id, opinion, part, stars
-        FROM _internal.theme_sentences JOIN _internal.themes USING (theme_id) JOIN _internal.parts(
-            item := item, since := since, until := until, star_range := star_range, segment := segment,
-            group_by := group_by, pooled := pooled, arrived_after := arrived_after
-        ) USING (review_id)
-    ) GROUP BY part, theme_id, opinion
+    FROM _internal.review_themes JOIN _internal.themes USING (theme_id) JOIN _internal.parts(
+        item := item, since := since, until := until, star_range := star_range, segment := segment,
+        group_by := group_by, pooled := pooled, arrived_after := arrived_after
+    ) USING (review_id) GROUP BY part, theme_id, opinion
 ) JOIN (
     SELECT part, count(*) AS texts FROM _internal.parts(
         item := item, since := since, until := until, star_range := star_range, segment := segment,
@@ -77,10 +74,10 @@ FROM (
            exp(_internal.z_90() * sqrt(greatest(squares - lost * lost / rated, 0) + pow(lost / raising, 2)) / lost) AS factor
     FROM (
         SELECT part, theme_id, count(*) AS raising, round(sum(lost), 8) AS lost, round(sum(lost * lost), 8) AS squares
-        FROM _internal.theme_losses JOIN _internal.parts(
+        FROM _internal.review_themes JOIN _internal.themes USING (theme_id) JOIN _internal.parts(
             item := item, since := since, until := until, star_range := star_range, segment := segment,
             group_by := group_by, pooled := pooled, arrived_after := arrived_after
-        ) USING (review_id) GROUP BY part, theme_id
+        ) USING (review_id) WHERE opinion = -1 GROUP BY part, theme_id
     ) JOIN (
         SELECT part, count(*) AS rated FROM _internal.withheld JOIN _internal.parts(
             item := item, since := since, until := until, star_range := star_range, segment := segment,
@@ -117,13 +114,13 @@ CREATE OR REPLACE MACRO theme_trends(
 SELECT CASE WHEN NOT pooled THEN part END AS item_id, theme_id, name, aspect, opinion, period,
        coalesce(raising, 0) AS reviews, texts, round(coalesce(raising, 0) / texts, 6) AS share
 FROM (
-    SELECT DISTINCT part, theme_id FROM _internal.theme_sentences
+    SELECT DISTINCT part, theme_id FROM _internal.review_themes
     JOIN _internal.periods(unit, item, since, until, star_range, segment, group_by, pooled) USING (review_id)
 ) JOIN (
     SELECT part, period, count(*) AS texts
     FROM _internal.periods(unit, item, since, until, star_range, segment, group_by, pooled) GROUP BY part, period
 ) USING (part) LEFT JOIN (
-    SELECT part, theme_id, period, count(DISTINCT review_id) AS raising FROM _internal.theme_sentences
+    SELECT part, theme_id, period, count(*) AS raising FROM _internal.review_themes
     JOIN _internal.periods(unit, item, since, until, star_range, segment, group_by, pooled) USING (review_id)
     GROUP BY part, theme_id, period
 ) USING (part, theme_id, period) JOIN themes USING (theme_id)

@@ -11,7 +11,8 @@ from graphaspect import sql
 from graphaspect.insights.selected import select_reviews
 from graphaspect.insights.shares import Split
 from graphaspect.insights.shifts import shifts_in
-from graphaspect.store import connection
+from graphaspect.store import connection, theme_tables
+from graphaspect.store.database import Database
 from graphaspect.store.selection import ALL
 
 LAST = date(2025, 6, 30)
@@ -55,6 +56,7 @@ def set_themes(store, **themes):
                 SELECT review_id, position, ? AS theme_id, start, stop FROM sentences WHERE text = ?""",
                 [number, sentence],
             )
+        theme_tables.share_losses(Database(client), ALL)
 
 
 def told(rows):

@@ -64,13 +64,15 @@ def test_stars_lost_keep_up_with_additions_new_themes_edits_and_removals(store):
     assert not any("kettle" in row.name for row in store.themes())
     assert not store.ingest([*leaks[2:], cold[0] | {"rating": 3}]).refitted
     store.remove(author=cold[1]["author"])
-    query = "FROM _internal.theme_losses ORDER BY ALL"
+    query = "FROM _internal.review_themes ORDER BY ALL"
     kept = store.sql(query).tuples
     assert len(kept) >= 43 and any("kettle" in row.name and row.cost for row in store.themes())
     with duckdb.connect(store.path) as connection:
-        connection.execute("DELETE FROM _internal.theme_losses")
+        connection.execute("DELETE FROM _internal.review_themes")
         theme_tables.share_losses(Database(connection), ALL)
     assert kept == store.sql(query).tuples
+    raised = store.sql("SELECT DISTINCT review_id, theme_id FROM sentence_themes ORDER BY ALL")
+    assert [row[:2] for row in kept] == raised.tuples
 
 
 def test_shares_over_time_are_plain_counts(inns):

@@ -1,13 +1,14 @@
--- Works out anew the stars that the selected reviews lose to each complaint theme. They are shared out as for the aspects'
--- costs, and a complaint's share goes in equal parts to the themes that word it.
-DELETE FROM _internal.theme_losses WHERE review_id IN (SELECT review_id FROM _internal.reviews WHERE $selection);
+-- Lists anew the selected reviews' themes, and the stars that they lose to each complaint. Those are shared out as for the
+-- aspects' costs, and a complaint's share goes in equal parts to the themes that word it.
+DELETE FROM _internal.review_themes WHERE review_id IN (SELECT review_id FROM _internal.reviews WHERE $selection);
 
-INSERT INTO _internal.theme_losses
-WITH themed AS MATERIALIZED (
-    SELECT review_id, position, theme_id, aspect_id, start, stop
+INSERT INTO _internal.review_themes
+WITH raised AS NOT MATERIALIZED (
+    SELECT review_id, position, theme_id, aspect_id, opinion, start, stop
     FROM _internal.theme_sentences JOIN _internal.themes USING (theme_id)
     SEMI JOIN (SELECT review_id FROM _internal.reviews WHERE $selection) USING (review_id)
-    WHERE opinion = -1
+), themed AS MATERIALIZED (
+    FROM raised WHERE opinion = -1
 ), faults AS MATERIALIZED (
     FROM _internal.faults SEMI JOIN themed USING (review_id)
 ), complaints AS (
@@ -34,3 +35,5 @@ WITH themed AS MATERIALIZED (
 )
 -- Rounding hides the order in which threads added things up.
 SELECT review_id, theme_id, round(coalesce(claim, extra) * rate, 10) FROM claims LEFT JOIN rates USING (review_id)
+UNION ALL SELECT DISTINCT review_id, theme_id, NULL FROM raised WHERE opinion = 1
+ORDER BY review_id  -- runs of one id take less room, and are joined sooner
