@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphaspect.runtime.arrays import Floats, Ints, Mask
+from graphaspect.runtime.gather import runs
 from graphaspect.runtime.kernel import kernel
 
 # All set by judgement. Attention falls by a factor of e for each unit of distance.
@@ -32,10 +33,14 @@ class Attention:
     tokens: int  # how many the text has
 
     @cached_property
+    def totals(self) -> Floats:
+        """The sum of each mention's weights."""
+        return np.add.reduceat(self.weights, self.offsets[:-1])
+
+    @property
     def matrix(self) -> csr_array:
         """The weights, as mentions by tokens."""
-        tokens = np.repeat(self.starts - self.offsets[:-1], np.diff(self.offsets))
-        tokens += np.arange(len(tokens), dtype=np.int32)
+        tokens = runs(self.starts, np.diff(self.offsets))
         return csr_array((self.weights, tokens, self.offsets), (len(self.cues), self.tokens))
 
 

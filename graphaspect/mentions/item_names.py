@@ -14,8 +14,9 @@ LONGEST_NAME = 12  # words, set by judgement: longer "names" are product descrip
 
 def in_item_name(text: Parsed, item_names: Iterable[str], language: str) -> Mask:
     """Whether each token is part of the name of the item that its document reviews."""
-    numbers: dict[str, int] = {}
-    items = np.array([numbers.setdefault(name, len(numbers)) for name in item_names], np.int32)
+    listed = list(item_names)
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(listed))}
+    items = np.fromiter(map(numbers.__getitem__, listed), np.int32, len(listed))
     names = parse([*numbers], language)
     named = np.zeros(len(text.tokens), np.bool_)
     name_keys = names.spelling_keys[names.tokens]

@@ -4,6 +4,7 @@ Each rule works on one clause, in place. It sets `valences`, and `factors` for w
 """
 
 import math
+from enum import IntEnum
 
 import numpy as np
 
@@ -34,6 +35,14 @@ _WISH_ROLES = 1 << Role.WISH | 1 << Role.CONDITIONAL | 1 << Role.POSSIBILITY
 _FEAR_ROLES = 1 << Role.FEAR | 1 << Role.PROMISE | 1 << Role.SHELTER | 1 << Role.DENIAL | 1 << Role.TROUBLE
 
 
+class Muted(IntEnum):
+    """The sign of what `_mute` silences. numba would compile it anew for each plain number."""
+
+    COMPLAINTS = -1
+    ALL = 0
+    PRAISE = 1
+
+
 @kernel()
 def apply_moods(
     clauses: Ints,
@@ -44,15 +53,16 @@ def apply_moods(
     tokens: Ints,
     numbers: Floats,
     valences: Floats,
-    factors: Floats,
+    factors: Bytes,
 ) -> None:
     """`clauses` are the clauses' bounds and `numbers` are by distinct token. The rest have a value for each token."""
     sentence = 0
     for clause in range(len(clauses) - 1):
-        start, stop, present = clauses[clause], clauses[clause + 1], 0
+        start, stop = clauses[clause], clauses[clause + 1]
+        present = 1 << int(roles[start])  # a plain 0 would have numba compile each rule twice
         if sentence_starts[start]:
             sentence = start
-        for at in range(max(start, 0), stop):
+        for at in range(max(start + 1, 0), stop):
             present |= 1 << int(roles[at])
         if roles[start] == Role.BUT:
             _concede(sentence, start, valences)
@@ -96,10 +106,9 @@ def _sum(start: int, stop: int, valences: Floats) -> np.float32:
 
 
 @subroutine
-def _mute(start: int, stop: int, sign: int, valences: Floats, factors: Floats) -> None:
-    """Silence these tokens: those of one sign, or with 0 all."""
+def _mute(start: int, stop: int, muted: Muted, valences: Floats, factors: Bytes) -> None:
     for at in range(start, stop):
-        if valences[at] * sign >= 0:
+        if valences[at] * muted.value >= 0:
             valences[at] = factors[at] = 0
 
 
@@ -111,12 +120,12 @@ def _concede(start: int, stop: int, valences: Floats) -> None:
 
 @subroutine
 def _excess(
-    start: int, stop: int, roles: Bytes, negated: Bytes, flags: Bytes, valences: Floats, factors: Floats
+    start: int, stop: int, roles: Bytes, negated: Bytes, flags: Bytes, valences: Floats, factors: Bytes
 ) -> None:
     """ "Too busy to be polite" and "not warm enough" are complaints, whatever their words."""
     for at in range(start, stop):
         if roles[at] == Role.TOO and at + 1 < stop and not negated[at] and not flags[at + 1] & STOP:
-            _mute(at, stop, 1, valences, factors)
+            _mute(at, stop, Muted.PRAISE, valences, factors)
             valences[at + 1] = min(valences[at + 1], EXCESS_VALENCE)
         elif roles[at] == Role.ENOUGH and 0 < negated[at] <= 2 and roles[at - negated[at]] != Role.NEVER:
             valences[at] = EXCESS_VALENCE
@@ -155,7 +164,7 @@ def _events(
 
 @subroutine
 def _comparison(
-    start: int, stop: int, present: int, roles: Bytes, negated: Bytes, flags: Bytes, valences: Floats, factors: Floats
+    start: int, stop: int, present: int, roles: Bytes, negated: Bytes, flags: Bytes, valences: Floats, factors: Bytes
 ) -> None:
     """What is better at a rival's, or used to be good, is a complaint. Whatever else is said of a rival is nothing."""
     standard, is_of_other, compares = stop, False, False
@@ -168,10 +177,12 @@ def _comparison(
             standard = at
         elif (role == Role.RIVAL and negated[at] != 1) or role == Role.PAST or (role == Role.ELSEWHERE and compares):
             if at > standard:  # "better than our last hotel" is about this one
-                _mute(at, at + 1 if standard == start else stop, 0, valences, factors)
+                _mute(at, at + 1 if standard == start else stop, Muted.ALL, valences, factors)
                 break
             if not compares and _any(start, at - RIVAL_REACH, valences):
-                _mute(at - RIVAL_REACH, stop, 0, valences, factors)  # "a poor bed by the standards of other hotels"
+                _mute(
+                    at - RIVAL_REACH, stop, Muted.ALL, valences, factors
+                )  # "a poor bed by the standards of other hotels"
                 return
             is_of_other = True
     if not is_of_other:
@@ -181,7 +192,7 @@ def _comparison(
             if standard == at + 1 and valences[at] == 0:  # "smaller than we hoped"
                 valences[at] = COMPARATIVE_VALENCE if roles[at] == Role.BETTER else -COMPARATIVE_VALENCE
             elif standard == stop and not flags[at + 1] & STOP:  # "for better food" says nothing of what there is
-                _mute(at, at + 1, 1, valences, factors)
+                _mute(at, at + 1, Muted.PRAISE, valences, factors)
         return
     for at in range(start, standard):
         factors[at] = 0
@@ -194,7 +205,7 @@ def _comparison(
 
 
 @subroutine
-def _wish(start: int, stop: int, present: int, roles: Bytes, negated: Bytes, valences: Floats, factors: Floats) -> None:
+def _wish(start: int, stop: int, present: int, roles: Bytes, negated: Bytes, valences: Floats, factors: Bytes) -> None:
     """What is wished for, needed, or could be better, is missing."""
     possible = -1
     for at in range(start, stop):
@@ -205,23 +216,22 @@ def _wish(start: int, stop: int, present: int, roles: Bytes, negated: Bytes, val
             is_wish = not negated[at] and _sum(at + 1, min(at + 5, stop), valences) > 1
         if is_wish or (roles[at] == Role.BETTER and not negated[at] and possible >= 0 and at - possible <= 6):
             first = at if is_wish else possible
-            _mute(start, stop, 1, valences, factors)
+            _mute(start, stop, Muted.PRAISE, valences, factors)
             valences[first] = min(valences[first], WISH_VALENCE)
             return
 
 
 @subroutine
-def _fear(
-    sentence: int, start: int, stop: int, roles: Bytes, negated: Bytes, valences: Floats, factors: Floats
-) -> None:
+def _fear(sentence: int, start: int, stop: int, roles: Bytes, negated: Bytes, valences: Floats, factors: Bytes) -> None:
     """What was only feared, reported or promised isn't so, and nor is a fault that is kept away or later denied."""
     for at in range(start, stop):
         if roles[at] == Role.FEAR:
-            _mute(max(start, at - 1), stop, 0, valences, factors)
+            _mute(max(start, at - 1), stop, Muted.ALL, valences, factors)
         elif (roles[at] == Role.PROMISE or roles[at] == Role.SHELTER) and not negated[at]:
-            _mute(at, min(at + PROMISE_REACH, stop), 1 if roles[at] == Role.PROMISE else -1, valences, factors)
+            muted = Muted.PRAISE if roles[at] == Role.PROMISE else Muted.COMPLAINTS
+            _mute(at, min(at + PROMISE_REACH, stop), muted, valences, factors)
         elif roles[at] == Role.DENIAL or (roles[at] == Role.TROUBLE and negated[at]):
-            _mute(sentence, stop, -1, valences, factors)
+            _mute(sentence, stop, Muted.COMPLAINTS, valences, factors)
             valences[at] = max(valences[at], np.float32(DENIED_VALENCE))
 
 
@@ -238,8 +248,10 @@ def _exception(sentence: int, start: int, stop: int, roles: Bytes, valences: Flo
 
 
 @subroutine
-def _forgone(start: int, stop: int, roles: Bytes, flags: Bytes, valences: Floats, factors: Floats) -> None:
+def _forgone(start: int, stop: int, roles: Bytes, flags: Bytes, valences: Floats, factors: Bytes) -> None:
     """Praise that hangs on a complaint names what was missed: "a waste of a fine view", "no place for a quiet meal"."""
+    while start < stop and valences[start] > FORGONE_VALENCE:  # most clauses hold no complaint
+        start += 1
     has_fault = hangs = False
     for at in range(start, stop):
         if roles[at] == Role.AND or flags[at] & COPULA:

@@ -22,7 +22,7 @@ _DEGREES = np.isin(range(len(Role)), [Role.DEGREE, Role.BETTER, Role.WORSE])  # 
 
 def negate(
     text: Parsed, roles: Bytes, in_name: Mask, is_fixed: Mask, has_lexicon: bool, valences: Floats
-) -> tuple[Bytes, Floats]:
+) -> tuple[Bytes, Bytes]:
     """Turn the `valences` in place. Returns `negated` and `factors`, as `Polarity` has them."""
     is_negation = (roles == Role.NEGATOR.value) | (roles == Role.NEVER.value)
     words = negation_words(text)
@@ -50,7 +50,7 @@ def negate(
         is_negation[sources[(valences[reached] != 0) | is_double]] = False
         bare = negations[is_negation[negations] & (roles[negations] != Role.NEGATOR.value)]  # "less than a mile"
         valences[bare] = _bare_valences(text, bare, roles)
-    factors, absent = np.ones(len(roles), np.float32), valences[reached] > 0
+    factors, absent = np.ones(len(roles), np.uint8), valences[reached] > 0
     factors[reached[absent]] = factors[sources[absent]] = 0  # ratings blame a fault's name even where it is denied
     return negated, factors
 

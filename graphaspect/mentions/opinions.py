@@ -48,8 +48,8 @@ def pros_and_cons(text: Parsed, pros_starts: Ints, cons_starts: Ints) -> Floats:
 def judge_mentions(mentions: Mentions, polarity: Polarity, learned: Floats, sides: Floats, overall: Floats) -> Opinions:
     """The mentions' opinions.
 
-    `learned` is what overall stars say of each token, `sides` is from `pros_and_cons`, and `overall` has each review's
-    own stars or NaN.
+    `learned` is what overall stars say of each token, and is used up. `sides` is from `pros_and_cons`, and `overall`
+    has each review's own stars or NaN.
     """
     learned = _in_context(polarity, learned)
     values, strengths = _token_values(polarity, learned), _token_strengths(polarity, learned)
@@ -63,12 +63,13 @@ def judge_mentions(mentions: Mentions, polarity: Polarity, learned: Floats, side
 
 
 def token_opinions(polarity: Polarity, learned: Floats) -> Floats:
-    """`Opinions.token_values`, for a text whose mentions aren't needed."""
+    """`Opinions.token_values`, for a text whose mentions aren't needed. `learned` is used up."""
     return _token_values(polarity, _in_context(polarity, learned))
 
 
 def _in_context(polarity: Polarity, learned: Floats) -> Floats:
-    return learned * (polarity.factors if polarity.has_lexicon else np.float32(LEARNED_ALONE))
+    learned *= polarity.factors if polarity.has_lexicon else np.float32(LEARNED_ALONE)
+    return learned
 
 
 def _token_values(polarity: Polarity, learned: Floats) -> Floats:

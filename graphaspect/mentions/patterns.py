@@ -19,9 +19,9 @@ def phrases_of(patterns: list[str]) -> list[str]:
 
 
 def _expanded(pattern: str) -> list[str]:
-    if braces := _BRACES.search(pattern):
+    if "{" in pattern and (braces := _BRACES.search(pattern)):
         return phrases_of([pattern.replace(braces[0], choice, 1) for choice in braces[1].split(",")])
-    if short := _CONTRACTION.search(pattern):
+    if "n't" in pattern and (short := _CONTRACTION.search(pattern)):
         forms = [short[0], f"{short[1]}nt", *_IN_FULL.get(short[1], [f"{short[1]} not"])]
         return [pattern.replace(short[0], form, 1) for form in forms]
     return [pattern]

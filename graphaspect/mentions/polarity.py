@@ -31,7 +31,7 @@ class Polarity:
     """The arrays have a value for each token."""
 
     valences: Floats  # a phrase's valence stands on its first token
-    factors: Floats  # how far what ratings taught of the token holds: 0 in a wish, a fear or a rival's description
+    factors: Bytes  # 1 where what ratings taught of the token holds: 0 in a wish, a fear or a rival's description
     matches: Ints  # the lexicon's entries, as `Phrases.match` gives them
     negated: Bytes  # how far off the negation that turns this one stands, or 0, as `negation_distances` gives it
     pauses: Mask  # a pause precedes it; a written rating has one after it, and none before

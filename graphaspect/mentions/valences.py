@@ -7,6 +7,8 @@ from importlib.resources import files
 
 from graphaspect.mentions.patterns import phrases_of, word_lists
 
+_WORDS = re.compile("[a-z]{2}[a-z' -]*[a-z]|ok")  # and no emoticon
+
 
 @cache
 def valences_of(language: str) -> Mapping[str, float]:
@@ -14,8 +16,8 @@ def valences_of(language: str) -> Mapping[str, float]:
     if language != "en":
         return {}
     lines = files("vaderSentiment").joinpath("vader_lexicon.txt").read_text("utf-8").splitlines()
-    rows = (line.split("\t") for line in lines)
-    valences = {row[0]: float(row[1]) for row in rows if re.fullmatch("[a-z]{2}[a-z' -]*[a-z]|ok", row[0])}
+    rows = (line.split("\t", 2) for line in lines)
+    valences = {row[0]: float(row[1]) for row in rows if _WORDS.fullmatch(row[0])}
     return valences | review_valences()
 
 

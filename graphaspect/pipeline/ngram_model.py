@@ -20,7 +20,8 @@ from graphaspect.stars.ngram_fit import (
     ngrams_of,
     no_ngrams,
 )
-from graphaspect.stars.ngrams import Ngrams, near_cues, ngram_keys, whole_reviews
+from graphaspect.stars.ngrams import Ngrams, ngram_keys
+from graphaspect.stars.pooling import near_cues, whole_reviews
 from graphaspect.stars.ridge import PROBLEMS_AT_ONCE
 from graphaspect.store import reviews, star_tables
 from graphaspect.store.selection import Selection
@@ -65,4 +66,4 @@ def feature_shard(
         about, _ = detect_taught_aspects(text, ids, analyser, words, taught)
         mentions = find_mentions(text, about, polarity)
         poolings += [near_cues(mentions, aspect, len(ids)) for aspect in rated]
-    return feature_rows(ids, ngram_keys(text, polarity), poolings)
+    return feature_rows(ids, ngram_keys(text, polarity), [pooling.matrix(len(text.tokens)) for pooling in poolings])

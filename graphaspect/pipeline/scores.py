@@ -16,7 +16,7 @@ from graphaspect.mentions.taught import Taught, detect_taught_aspects, taught_op
 from graphaspect.pipeline.labelled_clauses import overrule_clauses
 from graphaspect.runtime.arrays import Columns, Floats, Keys
 from graphaspect.stars.evidence import TextEvidence, text_evidence
-from graphaspect.stars.ngrams import Ngrams, NgramTable, NgramValues, token_keys
+from graphaspect.stars.ngrams import Ngrams, NgramSums, NgramTable, token_keys
 from graphaspect.text import Parsed
 from graphaspect.themes.clauses import Clauses, read_clauses
 from graphaspect.themes.cues import Cues, CueTable, one_for_each_sentence
@@ -53,7 +53,7 @@ class Reading:
 
     text: Parsed
     polarity: Polarity
-    learned: NgramValues
+    ngrams: NgramSums
     mentions: Mentions
     opinions: Opinions
     given: Verdicts  # by labels, for each mention; empty if the store has none
@@ -74,42 +74,50 @@ def shard_of(texts: list[str], language: str) -> Columns:
 
 
 def read_shard(shard: Columns, scorer: Scorer) -> Reading:
-    text, polarity, learned, sides = _read_words(shard, scorer)
-    about, verdicts = detect_taught_aspects(text, shard["review_id"], scorer.analyser, scorer.words, scorer.taught)
+    ids, (text, polarity, sides) = shard["review_id"], _read_words(shard, scorer)
+    mentions, given = _find_mentions(text, ids, polarity, scorer)
+    found = scorer.ngrams.look_up(token_keys(text, polarity))
+    ngrams, learned = found.by_review(ids, text, mentions), found.overall()
+    del found  # two arrays as long as the text
+    opinions = judge_mentions(mentions, polarity, learned, sides, shard["stars"])
+    return Reading(text, polarity, ngrams, mentions, opinions, given)
+
+
+def _find_mentions(text: Parsed, ids: Keys, polarity: Polarity, scorer: Scorer) -> tuple[Mentions, Verdicts]:
+    about, verdicts = detect_taught_aspects(text, ids, scorer.analyser, scorer.words, scorer.taught)
     mentions = find_mentions(text, about, polarity)
-    del about  # as large as the text, and the next step is the peak of memory
-    opinions = judge_mentions(mentions, polarity, learned.overall(), sides, shard["stars"])
-    given = np.zeros(0, np.int8) if verdicts is None else verdicts[mentions.sentences, mentions.aspects]
-    return Reading(text, polarity, learned, mentions, opinions, given)
+    return mentions, np.zeros(0, np.int8) if verdicts is None else verdicts[mentions.sentences, mentions.aspects]
 
 
-def _read_words(shard: Columns, scorer: Scorer) -> tuple[Parsed, Polarity, NgramValues, Floats]:
-    """What needs no aspects: the text, its tokens' polarity and n-grams, and its sentences' `pros_and_cons`."""
+def _read_words(shard: Columns, scorer: Scorer) -> tuple[Parsed, Polarity, Floats]:
+    """What needs no aspects: the text, its tokens' polarity, and its sentences' `pros_and_cons`."""
     text = scorer.analyser.parse_shard(shard)
     polarity = read_polarity(text, shard["item_name"], scorer.analyser.lexicon_of(text.language))
-    learned = scorer.ngrams.look_up(token_keys(text, polarity))
-    return text, polarity, learned, pros_and_cons(text, shard["pros_start"], shard["cons_start"])
+    return text, polarity, pros_and_cons(text, shard["pros_start"], shard["cons_start"])
 
 
 def score_shard(shard: Columns, scorer: Scorer) -> Scored:
     ids, read = shard["review_id"], read_shard(shard, scorer)
+    (mentions, evidence), clauses = _conclude(ids, read, scorer.taught), _clauses_of(read, shard, scorer)
+    del read  # themes need no attention, which is larger than the text
+    return Scored(mentions, evidence, theme_rows(ids, clauses, scorer.themes))
+
+
+def _conclude(ids: Keys, read: Reading, taught: Taught | None) -> tuple[Columns, TextEvidence]:
+    """The mentions' rows and the reviews' evidence, after labels have had their say."""
     text, mentions, polarity, opinions = read.text, read.mentions, read.polarity, read.opinions
-    if scorer.taught:
-        opinions = taught_opinions(text, mentions, polarity, opinions, scorer.taught, read.given)
-    spans = find_spans(text, mentions, polarity, opinions)
-    evidence = text_evidence(ids, text, mentions, polarity, opinions, read.learned)
-    clauses = _clauses_of(read, shard, scorer)
-    return Scored(
-        _mention_rows(ids, text, mentions, opinions, spans), evidence, theme_rows(ids, clauses, scorer.themes)
-    )
+    if taught:
+        opinions = taught_opinions(text, mentions, polarity, opinions, taught, read.given)
+    rows = _mention_rows(ids, text, mentions, opinions, find_spans(text, mentions, polarity, opinions))
+    return rows, text_evidence(ids, text, mentions, polarity, opinions, read.ngrams)
 
 
 def read_shard_clauses(shard: Columns, scorer: Scorer) -> Clauses:
     """The clauses that `score_shard` would read, at a fraction of its cost unless there are labels."""
     if scorer.taught:
         return _clauses_of(read_shard(shard, scorer), shard, scorer)
-    text, polarity, learned, sides = _read_words(shard, scorer)
-    values = token_opinions(polarity, learned.overall())
+    text, polarity, sides = _read_words(shard, scorer)
+    values = token_opinions(polarity, scorer.ngrams.look_up(token_keys(text, polarity)).overall())
     return read_clauses(text, polarity, values, sides, shard["stars"], text.language)
 
 

@@ -23,6 +23,13 @@ def places_where(table: Mask, indices: Ints) -> Places:
     return np.flatnonzero(gather(table, indices)) if table.any() else np.zeros(0, np.intp)
 
 
+def runs(starts: Ints, sizes: Ints) -> Ints:
+    """The indices of these runs, one run after the other."""
+    indices = np.repeat(starts - (np.cumsum(sizes, dtype=np.int32) - sizes), sizes)
+    indices += np.arange(len(indices), dtype=np.int32)
+    return indices
+
+
 @kernel()
 def _gather(table: NDArray[Any], indices: Ints, found: NDArray[Any]) -> None:
     for at in range(len(indices)):

@@ -13,7 +13,7 @@ from graphaspect.mentions.detection import Mentions
 from graphaspect.mentions.opinions import Opinions
 from graphaspect.mentions.polarity import Polarity
 from graphaspect.runtime.arrays import Columns, Doubles, Floats, Ints, Keys, Mask, Places
-from graphaspect.stars.ngrams import NgramValues
+from graphaspect.stars.ngrams import NgramSums
 from graphaspect.stars.ridge import folds_of
 from graphaspect.text import Parsed
 
@@ -75,10 +75,10 @@ class Evidence:
 
 
 def text_evidence(
-    review_ids: Keys, text: Parsed, mentions: Mentions, polarity: Polarity, opinions: Opinions, ngrams: NgramValues
+    review_ids: Keys, text: Parsed, mentions: Mentions, polarity: Polarity, opinions: Opinions, ngrams: NgramSums
 ) -> TextEvidence:
     """A shard's mentions, opinions and n-grams, summed by review."""
-    reviews, aspects, sentence_reviews = len(review_ids), ngrams.table.aspects, text.sentence_reviews
+    reviews, aspects, sentence_reviews = len(review_ids), ngrams.gaps.shape[1], text.sentence_reviews
     cells, tokens = mentions.reviews * np.int64(aspects) + mentions.aspects, np.diff(text.token_bounds)
 
     def by_aspect(of_mentions: np.ndarray) -> np.ndarray:
@@ -91,7 +91,6 @@ def text_evidence(
 
     weights = normalised(by_aspect(mentions.weights))
     strength = by_review(opinions.token_strengths, np.abs(opinions.sides))
-    ngram_stars, five_star_score, ngram_gaps = ngrams.by_review(review_ids, text, mentions)
     verdicts, sides = opinions.verdicts, opinions.sides[mentions.sentences]
     voiced = by_aspect(verdicts != 0)
     return TextEvidence(
@@ -101,9 +100,9 @@ def text_evidence(
         readable=(strength > 0) & weights.any(axis=1) | (strength > tokens / TOKENS_PER_STRENGTH),
         tokens=tokens,
         balance=by_review(polarity.valences, opinions.sides) / (strength + BALANCE_SHRINKAGE),
-        ngram_stars=ngram_stars,
-        five_star_score=five_star_score,
-        ngram_gaps=ngram_gaps,
+        ngram_stars=ngrams.overall,
+        five_star_score=ngrams.five_stars,
+        ngram_gaps=ngrams.gaps,
         mass=by_aspect(opinions.mass).astype(np.float32),
         sentiment=by_aspect(opinions.mass * opinions.sentiment).astype(np.float32),
         in_pros=by_aspect((sides > 0) & (verdicts >= 0)) > 0,

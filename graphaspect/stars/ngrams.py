@@ -4,26 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from graphaspect.mentions.detection import Mentions
 from graphaspect.mentions.polarity import Polarity
-from graphaspect.runtime.arrays import Bytes, Floats, Ints, Keys, Mask
+from graphaspect.runtime.arrays import Bytes, Floats, Ints, Keys, Mask, Places
 from graphaspect.runtime.constants import FOLDS
 from graphaspect.runtime.gather import gather
 from graphaspect.runtime.kernel import kernel
+from graphaspect.stars.pooling import Pooling, near_cues, whole_reviews
 from graphaspect.stars.ridge import folds_of
 from graphaspect.text import STOP, Parsed
 from graphaspect.text.clauses import starts_clause
 from graphaspect.text.keys import KeyIndex, chain
 
 NO_FEATURE = 0
-# A review's first token counts 1 + OPENING_BONUS times, and the bonus falls by a factor of e every OPENING_WORDS.
-# With the regression for five stars, this took the loss from text alone on validation hotels from 0.459 to 0.452.
-OPENING_BONUS, OPENING_WORDS = 2, 8
-# The rest were set by judgement.
-ATTENDED_SCALE = 1.5  # of tokens near an aspect's cues, against those of the whole review
-REVIEW_SHRINKAGE, ATTENDED_SHRINKAGE = 40, 10  # pseudo-counts, in tokens, that keep a short text's features small
 
 # The targets of `Ngrams.weights`. From FIRST_GAP on, each rated aspect has two: whole review, and near its cues.
 OVERALL, FIVE_STARS, FIRST_GAP = range(3)
@@ -47,15 +41,24 @@ class TokenKeys:
     pairs: Keys  # for each token
 
 
+@dataclass(frozen=True)
+class NgramSums:
+    """What the n-grams say of each review, out of fold."""
+
+    overall: Floats  # its stars, less their mean
+    five_stars: Floats  # its score for five stars
+    gaps: Floats  # [review, aspect]: the aspect's stars, less the overall stars
+
+
 class NgramTable:
     """Fitted n-grams, made ready to be looked up. It travels to the workers."""
 
     def __init__(self, model: Ngrams, aspects: int) -> None:
         self._index, self.rated, self.aspects = KeyIndex(model.keys), model.aspects.tolist(), aspects
-        # [target, feature, fold], with a first feature of zeros for the unknown ones.
-        self.weights = np.zeros((model.weights.shape[2], len(model.keys) + 1, FOLDS), np.float32)
-        self.weights[:, 1:] = model.weights.transpose(2, 0, 1)
-        self.mean_overall = self.weights[OVERALL].mean(axis=1)
+        # [target, fold, feature], with a first feature of zeros for the unknown ones.
+        self.weights = np.zeros((model.weights.shape[2], FOLDS, len(model.keys) + 1), np.float32)
+        self.weights[:, :, 1:] = model.weights.T
+        self.mean_overall = self.weights[OVERALL].mean(axis=0)
 
     def look_up(self, keys: TokenKeys) -> "NgramValues":
         pairs = self._index.find(keys.pairs)
@@ -77,20 +80,20 @@ class NgramValues:
         values += gather(self.table.mean_overall, self.pairs)
         return values
 
-    def by_review(self, review_ids: Keys, text: Parsed, mentions: Mentions) -> tuple[Floats, Floats, Floats]:
-        """Each review's centred overall stars, its score for five stars, and its aspects' gaps to the overall stars."""
+    def by_review(self, review_ids: Keys, text: Parsed, mentions: Mentions) -> NgramSums:
         wholes, folds = whole_reviews(text.token_bounds), folds_of(review_ids)
         gaps = np.zeros((len(folds), self.table.aspects), np.float32)
         for place, aspect in enumerate(self.table.rated):
             target, near = FIRST_GAP + 2 * place, near_cues(mentions, aspect, len(folds))
             gaps[:, aspect] = self.pooled(wholes, target, folds) + self.pooled(near, target + 1, folds)
-        return self.pooled(wholes, OVERALL, folds), self.pooled(wholes, FIVE_STARS, folds), gaps
+        return NgramSums(self.pooled(wholes, OVERALL, folds), self.pooled(wholes, FIVE_STARS, folds), gaps)
 
-    def pooled(self, pooling: csr_array, target: int, folds: Keys) -> Floats:
+    def pooled(self, pooling: Pooling, target: int, folds: Keys) -> Floats:
         """Each review's sum of its tokens' weights for one target, as fitted without its fold."""
-        sums, weights = np.empty(len(folds), np.float32), self.table.weights[target].ravel()
-        _pool(pooling.indptr, pooling.indices, pooling.data, self.words, self.pairs, weights, folds, sums)
-        return sums
+        sums, order = np.empty(len(folds), np.float32), np.argsort(folds.astype(np.uint8), kind="stable")
+        runs = pooling.bounds, pooling.starts, pooling.sizes, pooling.offsets, pooling.shares
+        _pool(order, folds, *runs, self.words, self.pairs, self.table.weights[target], sums)
+        return sums * pooling.scales
 
 
 def token_keys(text: Parsed, polarity: Polarity) -> TokenKeys:
@@ -105,26 +108,6 @@ def ngram_keys(text: Parsed, polarity: Polarity) -> Keys:
     """The `token_keys`, as a row of two for each token."""
     keys = token_keys(text, polarity)
     return np.column_stack([keys.words[keys.of_tokens], keys.pairs])
-
-
-def whole_reviews(token_bounds: Ints) -> csr_array:
-    """A matrix that sums each review's tokens, over the root of their number. Its first words count more."""
-    lengths, tokens = np.diff(token_bounds), np.arange(token_bounds[-1], dtype=np.int32)
-    by_place = (1 + OPENING_BONUS * np.exp(-np.arange(lengths.max(initial=0)) / OPENING_WORDS)).astype(np.float32)
-    values = gather(by_place, tokens - np.repeat(token_bounds[:-1], lengths))
-    values *= np.repeat((1 / np.sqrt(lengths + REVIEW_SHRINKAGE)).astype(np.float32), lengths)
-    return csr_array((values, tokens, token_bounds), (len(lengths), len(tokens)))
-
-
-def near_cues(mentions: Mentions, aspect: int, reviews: int) -> csr_array:
-    """A matrix that sums each review's tokens by the attention that one aspect's mentions pay to them."""
-    chosen = np.flatnonzero(mentions.aspects == aspect)
-    rows = mentions.attention.matrix[chosen]
-    bounds = rows.indptr[np.searchsorted(mentions.reviews[chosen], np.arange(reviews + 1))]
-    pooled = csr_array((rows.data, rows.indices, bounds), (reviews, rows.shape[1]))
-    totals = pooled @ np.ones(rows.shape[1], np.float32)
-    pooled.data *= np.repeat(ATTENDED_SCALE / np.sqrt(totals + ATTENDED_SHRINKAGE), np.diff(bounds))
-    return pooled
 
 
 @kernel()
@@ -147,12 +130,24 @@ def _token_keys(
 
 @kernel()
 def _pool(
-    bounds: Ints, tokens: Ints, shares: Floats, words: Ints, pairs: Ints, weights: Floats, folds: Keys, sums: Floats
+    order: Places,
+    folds: Keys,
+    bounds: Ints,
+    starts: Ints,
+    sizes: Ints,
+    offsets: Ints,
+    shares: Floats,
+    words: Ints,
+    pairs: Ints,
+    weights: Floats,
+    sums: Floats,
 ) -> None:
-    for review in range(len(folds)):
+    """The reviews are taken in `order` of their folds, since one fold's weights fit in the processor's cache."""
+    for review in order:
         fold, total = np.uint32(folds[review]), np.float32(0)
-        for entry in range(np.uint32(bounds[review]), bounds[review + 1]):
-            token = np.uint32(tokens[entry])
-            word, pair = np.uint32(words[token]), np.uint32(pairs[token])
-            total += shares[entry] * (weights[FOLDS * word + fold] + weights[FOLDS * pair + fold])
+        for run in range(bounds[review], bounds[review + 1]):
+            start, offset = np.uint32(starts[run]), np.uint32(offsets[run])
+            for at in range(sizes[run]):
+                word, pair = np.uint32(words[start + at]), np.uint32(pairs[start + at])
+                total += shares[offset + at] * (weights[fold, word] + weights[fold, pair])
         sums[review] = total

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from graphaspect.runtime.gather import gather, places_where
+from graphaspect.runtime.gather import gather, places_where, runs
 
 
 @pytest.mark.parametrize("dtype", [np.bool_, np.uint8, np.int32, np.float32])
@@ -11,3 +11,7 @@ def test_gathering_is_plain_indexing(dtype):
     np.testing.assert_array_equal(gather(table, indices), table[indices], strict=True)
     for bar in (0, 5):
         assert places_where(table > bar, indices).tolist() == np.flatnonzero(table[indices] > bar).tolist()
+
+
+def test_runs_follow_each_other():
+    assert runs(np.int32([7, 0, 2, 3]), np.int32([2, 0, 3, 1])).tolist() == [7, 8, 2, 3, 4, 3]

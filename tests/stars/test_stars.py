@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, random_array
 
 import graphaspect
 from graphaspect.stars import ngram_fit, ngrams, ordinal, ridge
+from graphaspect.stars.pooling import Pooling
 
 ASPECTS = {"borrow": False, "aspects": {"room": ["room"], "service": ["staff"]}}
 ENGLISH = {"room": ("The room was lovely.", "The room was awful."), "service": ("Kind staff.", "Rude staff.")}
@@ -280,11 +281,15 @@ def test_looking_tokens_up_is_a_sparse_product_with_their_folds_weights():
     model = ngrams.Ngrams(np.arange(9), np.array([0]), rng.normal(size=(9, ridge.FOLDS, 3)).astype(np.float16))
     columns = rng.integers(-1, 9, (20, 2), dtype=np.int32)
     keys = ngrams.TokenKeys(np.arange(-1, 9), columns[:, 0] + 1, columns[:, 1].astype(np.int64))
-    found, pooling = ngrams.NgramTable(model, 1).look_up(keys), rng.random((2, 20), np.float32).round()
+    found, shares = ngrams.NgramTable(model, 1).look_up(keys), rng.random(9, np.float32)
+    pooling = Pooling(np.int32([0, 1, 3]), np.float32([2, 3]), *np.int32([[1, 8, 15], [5, 4, 5], [0, 5, 2]]), shares)
+    matrix = np.zeros((2, 20))
+    matrix[0, 1:6], matrix[1, 8:12], matrix[1, 15:] = 2 * shares[:5], 3 * shares[5:], 3 * shares[2:7]
+    assert pooling.matrix(20).toarray() == pytest.approx(matrix)
     counts, weights = (columns[:, :, None] == np.arange(9)).sum(axis=1), model.weights.astype(float)
     for target in range(3):
-        expected = [pooling[row] @ counts @ weights[:, fold, target] for row, fold in enumerate((5, 2))]
-        assert found.pooled(csr_array(pooling), target, np.array([5, 2])) == pytest.approx(expected, abs=1e-5)
+        expected = [matrix[row] @ counts @ weights[:, fold, target] for row, fold in enumerate((5, 2))]
+        assert found.pooled(pooling, target, np.array([5, 2])) == pytest.approx(expected, abs=1e-5)
     assert found.overall() == pytest.approx(counts @ weights[:, :, 0].mean(axis=1), abs=1e-5)
 
 
