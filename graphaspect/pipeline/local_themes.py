@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from graphaspect.pipeline.job import Job
 from graphaspect.pipeline.scores import Scorer, read_shard_clauses
-from graphaspect.runtime.arrays import Columns, Ints
+from graphaspect.runtime.arrays import Columns, Ints, Keys
 from graphaspect.store import theme_tables
 from graphaspect.store.database import Database
-from graphaspect.themes.additions import Limits, uncovered, without_common_cues
+from graphaspect.themes.additions import Limits, uncovered_cues, without_common_cues
 from graphaspect.themes.bursts import burst_sentences
 from graphaspect.themes.clauses import COMPLAINT
 from graphaspect.themes.cues import Cues, sentences_of
@@ -35,16 +36,24 @@ def themes_of_bursts(reviews: Columns, scorer: Scorer) -> tuple[Themes, Columns]
 
 
 def local_themes(
-    database: Database, scorer: Scorer, bursts: tuple[Themes, Columns], known: Cues, former: Former
+    job: Job, scorer: Scorer, bursts: tuple[Themes, Columns], known: Cues, former: Former
 ) -> tuple[Themes, Ints]:
     """Those of the bursts' themes that add to the known ones, and the id of the former theme that each continues."""
     found, shard = bursts
     if not found.names:
         return found, np.zeros(0, np.int32)
+    rows = cue_rows(found.cues.first_keys, found.cues.second_keys, shard["language"][0])
+    counts = theme_tables.count_sentences(job.database, *rows)
+    (added,) = job.workers.map(added_themes, [(found, shard, counts, known, former)], scorer)
+    return added
+
+
+def added_themes(task: tuple[Themes, Columns, Keys, Cues, Former], scorer: Scorer) -> tuple[Themes, Ints]:
+    """The work of `local_themes`, once the store's sentences with each found cue have been counted."""
+    found, shard, counts, known, former = task
     clauses = read_shard_clauses(shard, scorer)
-    cues = uncovered(found, known, clauses).cues
-    counts = theme_tables.count_sentences(database, *cue_rows(cues.first_keys, cues.second_keys, clauses.language))
-    themes, names = without_common_cues(cues, counts, clauses, COMPLAINT, LIMITS)
+    is_new = uncovered_cues(found.cues, known, clauses)
+    themes, names = without_common_cues(found.cues.where(is_new), counts[is_new], clauses, COMPLAINT, LIMITS)
     # No happy review was read, so nothing else tells a complaint from a landmark.
     themes = themes.where(np.array([not name.is_general for name in names], np.bool_))
     return succeed(themes, former.without(known.themes), clauses)

@@ -30,7 +30,7 @@ def learn_themes(job: Job, scorer: Scorer) -> CueTable:
     for has_bursts in is_large.values():
         complaints = _add(database, COMPLAINT, *next(results))
         if has_bursts:
-            complaints += _add(database, COMPLAINT, *local_themes(database, scorer, next(results), complaints, former))
+            complaints += _add(database, COMPLAINT, *local_themes(job, scorer, next(results), complaints, former))
         cues += complaints + _add(database, PRAISE, *next(results))
     database.save_arrays("themes", vars(cues))
     job.progress("Finding themes", 1, 1)

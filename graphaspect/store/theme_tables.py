@@ -42,9 +42,10 @@ def _one_shard(database: Database, sampled: Table) -> Columns:
     """The reviews in an order that depends on their content alone, with the table's own columns."""
     query = f"""
         SELECT {SHARD_COLUMNS}, sampled.* EXCLUDE (review_id)
-        FROM _internal.reviews JOIN $sampled AS sampled USING (review_id) JOIN _internal.items USING (item_id)
-        ORDER BY review_id"""
-    return database.columns(query, sampled=sampled)
+        FROM _internal.reviews JOIN $sampled AS sampled USING (review_id) JOIN _internal.items USING (item_id)"""
+    columns = database.columns(query, sampled=sampled)
+    order = np.argsort(columns["review_id"])  # here, where no text is copied
+    return {name: values[order] for name, values in columns.items()}
 
 
 def count_sentences(database: Database, cues: Columns, stems: Columns) -> Keys:

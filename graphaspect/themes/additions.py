@@ -24,9 +24,15 @@ class Limits(NamedTuple):
 
 def uncovered(found: Themes, known: Cues, clauses: Clauses) -> Themes:
     """The found themes that no known one covers, less the cues that are taken."""
-    raised = sentences_of(found.cues, clauses)
+    cues = found.cues.where(uncovered_cues(found.cues, known, clauses))
+    return replace(found, cues=cues).where(np.bincount(cues.themes, minlength=len(found.names)) > 0)
+
+
+def uncovered_cues(cues: Cues, known: Cues, clauses: Clauses) -> Mask:
+    """Whether each cue is not taken, and no known theme covers its own."""
+    raised = sentences_of(cues, clauses)
     covered = (raised @ sentences_of(known, clauses).T).toarray().max(axis=1, initial=0) / np.diff(raised.indptr)
-    return replace(found, cues=found.cues.where(~CueTable(known).has(found.cues))).where(covered < MOST_COVERED)
+    return ~CueTable(known).has(cues) & (covered < MOST_COVERED)[cues.themes]
 
 
 def raised_recently(found: Themes, clauses: Clauses, is_recent: Mask) -> Themes:

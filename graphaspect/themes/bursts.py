@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphaspect.runtime.arrays import Ints
+from graphaspect.runtime.arrays import Doubles, Ints, Places
+from graphaspect.runtime.kernel import kernel
 from graphaspect.text import STOP, Parsed
 from graphaspect.text.keys import KeyIndex
 from graphaspect.text.scanner import CAPITAL
-from graphaspect.themes.phrases import count_reviews
 from graphaspect.themes.terms import NAME_SHARE
 from graphaspect.themes.words import Kind, term_keys, word_kinds
 
@@ -33,19 +33,16 @@ def burst_sentences(texts: Iterable[Parsed], groupings: list[Ints], most: int) -
     The texts are consecutive stretches of the reviews, and a grouping has each review's group.
     """
     table, wordings, sentences = _wordings(texts)
-    uses = np.bincount(wordings)
+    uses, surprises = np.bincount(wordings), np.zeros(len(table.reviews))
     kept = np.flatnonzero(((uses >= FEWEST_REVIEWS) & (uses <= MOST_USES)).take(wordings))
-    wordings, sentences, surprises = wordings[kept], sentences[kept], np.zeros(len(table.reviews))
-    reviews, totals, lengths = table.reviews[sentences], uses[wordings], table.stops - table.starts
-    least = np.maximum(LEAST_SHARE * totals, FEWEST_REVIEWS)
+    ordered = np.sort(wordings[kept].astype(np.int64) << 32 | sentences[kept])  # far quicker than an argsort
+    bounds = np.append(np.flatnonzero(np.diff(ordered >> 32, prepend=-1)), len(ordered))
+    sentences, lengths = (ordered & 0xFFFFFFFF).astype(np.int32), table.stops - table.starts
+    reviews = table.reviews[sentences].astype(np.int32, copy=False)
     for groups in groupings:
-        shares, own = np.bincount(groups[table.reviews], lengths) / max(lengths.sum(), 1), groups[reviews]
-        cells = KeyIndex(wordings.astype(np.int64) << 32 | own).indices
-        crowd = np.flatnonzero(np.bincount(cells)[cells] >= least)
-        counts = count_reviews(cells[crowd].astype(np.intp), reviews[crowd].astype(np.int64))[cells[crowd]]
-        expected = totals[crowd] * shares[own[crowd]]
-        surprise = counts * np.log(counts / expected) - counts + expected
-        np.maximum.at(surprises, sentences[crowd], surprise * (counts >= np.maximum(least[crowd], expected)))
+        shares = np.bincount(groups[table.reviews], lengths) / max(lengths.sum(), 1)
+        own = groups.astype(np.int32)[reviews]
+        _raise_surprises(bounds, sentences, reviews, own, shares, np.zeros(len(shares), np.int32), surprises)
     found = np.flatnonzero(surprises >= LEAST_SURPRISE)
     found = np.sort(found[np.argsort(-surprises[found], kind="stable")[:most]])
     return Sentences(*(column[found] for column in table))
@@ -72,3 +69,23 @@ def _wordings(texts: Iterable[Parsed]) -> tuple[Sentences, Ints, Ints]:
     firsts = np.flatnonzero(follows[1:] & is_plain[1:] & is_plain[:-1])
     pairs = KeyIndex(numbers[firsts].astype(np.int64) << 32 | numbers[firsts + 1]).indices + len(terms.keys)
     return Sentences(*table), np.append(numbers[is_plain], pairs), np.append(sentences[is_plain], sentences[firsts])
+
+
+@kernel()
+def _raise_surprises(
+    bounds: Places, sentences: Ints, reviews: Ints, groups: Ints, shares: Doubles, counts: Ints, surprises: Doubles
+) -> None:
+    """Give each sentence the surprise of its most crowded wording. Uses are in order of wording, then of sentence."""
+    for wording in range(len(bounds) - 1):
+        first, stop = bounds[wording], bounds[wording + 1]
+        least, review = max(LEAST_SHARE * (stop - first), FEWEST_REVIEWS), -1
+        for use in range(first, stop):
+            counts[groups[use]] += reviews[use] != review
+            review = reviews[use]
+        for use in range(first, stop):
+            count, expected = counts[groups[use]], (stop - first) * shares[groups[use]]
+            if count >= least and count >= expected:
+                surprise = count * np.log(count / expected) - count + expected
+                surprises[sentences[use]] = max(surprises[sentences[use]], surprise)
+        for use in range(first, stop):
+            counts[groups[use]] = 0

@@ -32,7 +32,9 @@ class Candidates:
 
     def passages_of(self, groups: Places) -> csr_array:
         """[group, passage]: 1 where any of the group's cues stands."""
-        return (members(groups) @ self.passages).sign()
+        held = members(groups) @ self.passages
+        held.data[:] = 1  # `sign` would sort it
+        return held
 
     def theme_sizes(self, groups: Places) -> Places:
         """How many passages each group has, or 0 if none of its cues can lead a theme."""
@@ -41,7 +43,7 @@ class Candidates:
     def decided_shares(self, groups: Places) -> Doubles:
         """The share of each group's passages that hold a decisive cue."""
         decided = members(groups).multiply(self.is_decisive).tocsr() @ self.passages
-        return (decided > 0).sum(axis=1) / np.maximum(np.diff(self.passages_of(groups).indptr), 1)
+        return np.diff(decided.indptr) / np.maximum(np.diff(self.passages_of(groups).indptr), 1)
 
 
 def members(groups: Places) -> csr_array:

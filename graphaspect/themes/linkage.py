@@ -3,7 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphaspect.runtime.arrays import Doubles, Floats, Places
+from graphaspect.runtime.arrays import Doubles, Floats, Ints, Places
+from graphaspect.runtime.kernel import kernel
+
+_MIRRORED_AT_ONCE = 16  # rows, which fill a cache line as columns
 
 
 def expected_counts(counts: csr_array, totals: Doubles) -> Doubles:
@@ -12,9 +15,16 @@ def expected_counts(counts: csr_array, totals: Doubles) -> Doubles:
 
 
 def cosines(vectors: csr_array) -> Floats:
-    units = vectors.astype(np.float32)
-    units.data /= np.repeat(np.maximum(np.sqrt(vectors.power(2).sum(axis=1)), 1e-9), np.diff(units.indptr))
-    return (units @ units.T).toarray()
+    by_column = vectors.tocsc()
+    lengths = np.sqrt(np.bincount(by_column.indices, by_column.data**2, vectors.shape[0]))
+    units = (by_column.data.astype(np.float32) / np.maximum(lengths, 1e-9)[by_column.indices]).astype(np.float32)
+    by_row = by_column.tocsr()  # which sorts each row, and so fixes the order of sums
+    bounds, columns, starts, rows = (
+        part.astype(np.int32) for held in (by_row, by_column) for part in (held.indptr, held.indices)
+    )
+    products = np.zeros((len(lengths), len(lengths)), np.float32)
+    _multiply_rows(bounds, columns, starts[:-1].copy(), starts[1:], rows, units, products)
+    return products
 
 
 def average_linkage(similarities: Floats, sizes: Doubles, least: float) -> Places:
@@ -40,3 +50,21 @@ def average_linkage(similarities: Floats, sizes: Doubles, least: float) -> Place
             clusters[clusters == joined], gone[joined] = kept, -np.inf
             chain = chain or [start]
     return np.unique(clusters, return_inverse=True)[1]
+
+
+@kernel()
+def _multiply_rows(
+    bounds: Ints, columns: Ints, cursors: Ints, ends: Ints, rows: Ints, values: Floats, products: Floats
+) -> None:
+    """Each pair of rows once. A column's `rows` and `values` run from its cursor, which is at the present row."""
+    for row in range(len(products)):
+        for entry in range(bounds[row], bounds[row + 1]):
+            column = columns[entry]
+            own = values[cursors[column]]
+            for other in range(np.uintp(cursors[column]), np.uintp(ends[column])):
+                products[row, np.uint32(rows[other])] += own * values[other]
+            cursors[column] += 1
+    for first in range(0, len(products), _MIRRORED_AT_ONCE):
+        for later in range(first + 1, len(products)):
+            for row in range(first, min(first + _MIRRORED_AT_ONCE, later)):
+                products[later, row] = products[row, later]

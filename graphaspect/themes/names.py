@@ -9,7 +9,7 @@ from graphaspect.runtime.arrays import Doubles, Mask, Places
 from graphaspect.text.keys import KeyIndex
 from graphaspect.themes.clauses import Clauses
 from graphaspect.themes.cues import Matches
-from graphaspect.themes.phrases import Phrases, count_reviews, phrases_around, reviews_at, written
+from graphaspect.themes.phrases import Phrases, count_reviews, find_edges, phrases_around, reviews_at, written
 from graphaspect.themes.roles import NO_CUE, find_roles
 from graphaspect.themes.terms import JUDGING_VALENCE, Terms
 from graphaspect.themes.words import Kind, fault_kinds
@@ -70,14 +70,14 @@ class _Part(NamedTuple):
 class Namer:
     def __init__(self, clauses: Clauses, terms: Terms, matches: Matches, opinion: int) -> None:
         self._clauses, self._opinion, self._matches = clauses, opinion, _some_of_each(matches, clauses)
-        self._roles = find_roles(clauses, terms, matches, opinion)
+        self._roles, self._edges = find_roles(clauses, terms, matches, opinion), find_edges(clauses)
         ends = np.append(self._matches.firsts, self._matches.lasts)
         self._ends = Matches(np.tile(self._matches.themes, 2), ends, ends)
         self._reviews = count_reviews(self._ends.themes.astype(np.intp), reviews_at(clauses, ends))
 
     def names(self) -> list[Name]:
         """A phrase gets the part that it lacks: "sun loungers: hard to find", "front desk: unhelpful"."""
-        phrases, roles, names = phrases_around(self._matches, self._clauses, LONGEST_PHRASE), self._roles, []
+        phrases, roles, names = self._phrases(self._matches, LONGEST_PHRASE), self._roles, []
         uses, most_uses = self._term_uses(phrases)
         scores = self._scores(phrases, uses / most_uses[phrases.themes, None])
         is_opinion = self._clauses.values[phrases.tokens] * self._opinion >= JUDGING_VALENCE  # "like" seldom is
@@ -106,6 +106,9 @@ class Namer:
                 parts.insert(0, topic)
             names.append(self._name(parts, is_stated[row], cued)._replace(is_fragment=phrases.is_fragment[row]))
         return names
+
+    def _phrases(self, matches: Matches, longest: int) -> Phrases:
+        return phrases_around(matches, self._clauses, self._edges, longest)
 
     def _part(self, phrases: Phrases, row: int) -> _Part:
         passages = self._clauses.passages[self._clauses.of_tokens[phrases.firsts_of_wording(row)]]
@@ -144,7 +147,7 @@ class Namer:
     def _topics(self) -> dict[int, _Part]:
         """The thing that many of a theme's cues name, if there is one. It is a noun, or mostly opens its clause."""
         clauses, roles = self._clauses, self._roles
-        phrases = phrases_around(self._ends, clauses, LONGEST_PART)
+        phrases = self._phrases(self._ends, LONGEST_PART)
         firsts, lasts = phrases.tokens[:, 0], phrases.tokens[:, -1]
         starts = firsts - (clauses.kinds[clauses.text.tokens[firsts - 1]] & Kind.ARTICLE.value > 0)
         opens = phrases.mean_of_wording(clauses.of_tokens[starts - 1] != clauses.of_tokens[starts])
@@ -162,7 +165,7 @@ class Namer:
         rows = np.repeat(np.arange(len(wanted)), stops - starts)
         tokens = judging[np.arange(len(rows)) + (stops - np.cumsum(stops - starts))[rows]]
         near = np.abs(tokens - self._matches.firsts[rows]) <= LONGEST_PHRASE + 2
-        phrases = phrases_around(Matches(self._matches.themes[rows], tokens, tokens).where(near), clauses, LONGEST_PART)
+        phrases = self._phrases(Matches(self._matches.themes[rows], tokens, tokens).where(near), LONGEST_PART)
         is_bare = roles.is_quality[phrases.tokens].any(axis=1) & (phrases.is_content.sum(axis=1) < 2)
         fits = clauses.is_term[phrases.tokens].any(axis=1) & ~is_bare & self._agrees(phrases)
         merits = np.where(phrases.is_cut, CUT_SHORT, 1) * EACH_FILLER ** self._fillers(phrases)
@@ -220,7 +223,7 @@ class Namer:
         most = np.zeros(len(self._reviews), np.intp)
         np.maximum.at(most, ends.themes, uses[matched.indices])
         own = clauses.keys[clauses.text.tokens[phrases.tokens]] + phrases.themes[:, None]
-        return uses[matched.find(own.ravel())].reshape(own.shape), most
+        return uses[matched.find(own.ravel("F"))].reshape(own.shape, order="F"), most
 
 
 def _some_of_each(matches: Matches, clauses: Clauses) -> Matches:

@@ -60,16 +60,44 @@ class Phrases:
         return self.tokens[row][self.inside[row]]
 
 
-def phrases_around(matches: Matches, clauses: Clauses, longest: int) -> Phrases:
-    spans = _spans_around(matches, clauses, longest)
-    tokens = np.minimum(spans.firsts[:, None] + np.arange(longest), spans.lasts[:, None])
-    text, inside, words = clauses.text, np.diff(tokens, prepend=-1) > 0, clauses.text.tokens[tokens]
+@dataclass(frozen=True)
+class Edges:
+    """Where a sample's phrases can begin and end. All but the last have a value for each token."""
+
+    opens: Mask
+    closes: Mask
+    goes_on: Mask  # it continues a run of terms; there is one more, for the end
+    plainness: Doubles  # for each distinct token: its share of its term's uses
+
+
+def find_edges(clauses: Clauses) -> Edges:
+    text, kinds = clauses.text, clauses.kinds
+    is_content, is_negation = text.flags & STOP == 0, (text.flags & NEGATION > 0).take(text.tokens)
+    opens = (is_content | (kinds & Kind.OPENER.value > 0)).take(text.tokens) | is_negation
+    closes = is_content.take(text.tokens)
+    closers = np.flatnonzero((kinds & Kind.CLOSER.value > 0).take(text.tokens))
+    closes[closers] = _is_particle(clauses, closers)
+    helpers = np.flatnonzero(is_negation[1:])
+    helpers = helpers[kinds[text.tokens[helpers]] & Kind.AUXILIARY.value > 0]
+    opens[helpers], opens[helpers + 1] = True, False  # "does not close", never "not close"
+    needs_lead, can_end = late_negations(text, clauses.polarity.negated)
+    opens[needs_lead], closes[can_end] = False, True  # "ne tient pas ses promesses", "충전이 되지 않아요"
+    uses, synonyms = np.bincount(text.tokens), numbered(clauses.keys)
+    goes_on = np.append(clauses.polarity.extends & clauses.is_term, False)
+    return Edges(opens, closes, goes_on, uses / np.bincount(synonyms, uses)[synonyms])
+
+
+def phrases_around(matches: Matches, clauses: Clauses, edges: Edges, longest: int) -> Phrases:
+    spans = _spans_around(matches, clauses, edges, longest)
+    # A place's values lie together in memory, which makes sums over a phrase's few places many times quicker.
+    places = spans.firsts + np.arange(longest)[:, None]
+    tokens, inside = np.minimum(places, spans.lasts).T, (places <= spans.lasts).T
+    text, words = clauses.text, clauses.text.tokens[tokens].astype(np.intp)
     flags, kinds = text.flags[words], clauses.kinds[words]
     is_content = inside & (flags & STOP == 0)
     is_verdict = inside & (kinds & Kind.VERDICT.value > 0)
     is_negated = (flags & NEGATION > 0).any(axis=1)
-    goes_on = np.append(clauses.polarity.extends & clauses.is_term, False)
-    is_cut = goes_on[spans.lasts + 1] | (goes_on[spans.firsts] & clauses.is_term[spans.firsts - 1])
+    is_cut = edges.goes_on[spans.lasts + 1] | (edges.goes_on[spans.firsts] & clauses.is_term[spans.firsts - 1])
     before, is_inner = (
         text.tokens[spans.firsts - 1],
         clauses.of_tokens[spans.firsts - 1] == clauses.of_tokens[spans.firsts],
@@ -95,10 +123,9 @@ def phrases_around(matches: Matches, clauses: Clauses, longest: int) -> Phrases:
     wholeness = _mean_by(spellings, faults) * np.select([is_fragment, has_object], [LED, CLIPPED], 1)
     is_clumsy = inside & (flags & (STOP | COPULA) == STOP)
     is_clumsy &= kinds & (Kind.ARTICLE | Kind.OPENER | Kind.CLOSER).value == 0
-    uses, synonyms = np.bincount(text.tokens), numbered(clauses.keys)
-    plainness = (uses / np.bincount(synonyms, uses)[synonyms])[words].min(axis=1) ** PLAIN_POWER  # "rude", not "surly"
+    plainness = edges.plainness[words].min(axis=1) ** PLAIN_POWER  # "rude", not "surly"
     plainness[is_negated] *= _negation_shares(clauses, tokens[is_negated], wordings[is_negated], reviews[is_negated])
-    fluency = spellers * wholeness * plainness * EACH_STOP_WORD ** is_clumsy.sum(axis=1)
+    fluency = spellers * wholeness * plainness * (EACH_STOP_WORD ** np.arange(longest + 1))[is_clumsy.sum(axis=1)]
     return Phrases(
         spans.themes, tokens, inside, is_content, is_verdict, is_negated, is_cut, is_fragment, wordings, users, fluency
     )
@@ -118,27 +145,21 @@ def _negation_shares(clauses: Clauses, tokens: Places, wordings: Places, reviews
     return count_reviews(negations, reviews)[negations] / count_reviews(wordings, reviews)[wordings]
 
 
-def _spans_around(matches: Matches, clauses: Clauses, longest: int) -> Matches:
+def _spans_around(matches: Matches, clauses: Clauses, edges: Edges, longest: int) -> Matches:
     """Every stretch of a clause that holds a match, and begins and ends as a name can."""
-    text, kinds = clauses.text, clauses.kinds
-    is_content, is_negation = text.flags & STOP == 0, (text.flags & NEGATION > 0).take(text.tokens)
-    opens = (is_content | (kinds & Kind.OPENER.value > 0)).take(text.tokens) | is_negation
-    closes = is_content.take(text.tokens)
-    closers = np.flatnonzero((kinds & Kind.CLOSER.value > 0).take(text.tokens))
-    closes[closers] = _is_particle(clauses, closers)
-    helpers = np.flatnonzero((kinds & Kind.AUXILIARY.value > 0).take(text.tokens[:-1]) & is_negation[1:])
-    opens[helpers], opens[helpers + 1] = True, False  # "does not close", never "not close"
-    needs_lead, can_end = late_negations(text, clauses.polarity.negated)
-    opens[needs_lead], closes[can_end] = False, True  # "ne tient pas ses promesses", "충전이 되지 않아요"
+    steps = np.arange(longest)[:, None]
 
     def reach(ends: Places, step: int, allowed: Mask) -> tuple[Places, Mask]:
-        tokens = (ends[:, None] + step * np.arange(longest)).clip(0, len(allowed) - 1)
-        return tokens, allowed[tokens] & (clauses.of_tokens[tokens] == clauses.of_tokens[ends][:, None])
+        tokens = (ends + step * steps).clip(0, len(allowed) - 1)
+        return tokens, allowed[tokens] & (clauses.of_tokens[tokens] == clauses.of_tokens[ends])
 
-    (firsts, can_open), (lasts, can_close) = reach(matches.firsts, -1, opens), reach(matches.lasts, 1, closes)
-    rows, before = np.nonzero(can_open)
-    kept, after = np.nonzero(can_close[rows] & (lasts[rows] - firsts[rows, before][:, None] < longest))
-    return Matches(matches.themes[rows[kept]], firsts[rows[kept], before[kept]], lasts[rows[kept], after])
+    firsts, can_open = reach(matches.firsts, -1, edges.opens)
+    lasts, can_close = reach(matches.lasts, 1, edges.closes)
+    rows, before = np.divmod(np.flatnonzero(can_open.T), longest)
+    starts = firsts[before, rows]
+    fits = can_close.take(rows, axis=1) & (lasts.take(rows, axis=1) < starts + longest)
+    kept, after = np.divmod(np.flatnonzero(fits.T), longest)
+    return Matches(matches.themes[rows[kept]], starts[kept], lasts[after, rows[kept]])
 
 
 def _is_particle(clauses: Clauses, tokens: Places) -> Mask:

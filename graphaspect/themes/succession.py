@@ -36,6 +36,8 @@ def succeed(found: Themes, former: Former, clauses: Clauses) -> tuple[Themes, In
     """
     names, ids = [*found.names], np.full(len(found.names), NO_THEME, np.int32)
     same_side = former.cues.where(np.isin(former.cues.opinions, found.cues.opinions))
+    if not len(same_side.themes):
+        return found, ids
     new, old = sentences_of(found.cues, clauses), sentences_of(same_side, clauses)
     shared = (new @ old.T).tocoo()
     overlaps = 2 * shared.data / (np.diff(new.indptr)[shared.row] + np.diff(old.indptr)[shared.col])

@@ -134,5 +134,6 @@ def _lists(language: str) -> dict[str, str]:
     return _load("words").get(language) or discovery_words(language).for_themes
 
 
+@cache
 def _load(name: str) -> dict[str, Any]:
     return tomllib.loads(files("graphaspect.themes").joinpath(f"{name}.toml").read_text("utf-8"))
