@@ -4,12 +4,15 @@ WITH sampled AS MATERIALIZED (
            greatest(stop - start, length(name)) / length(name) AS spread
     FROM _internal.theme_sentences JOIN $reviews USING (review_id) JOIN $sides USING (part, theme_id)
     WHERE review_id % one_in = 0  -- the id is a hash, so this is a random sample
-), themes AS (
+), sentences AS MATERIALIZED (
+    -- Here and below, to pick rows by review_id alone takes a quarter of the time that both keys would.
+    FROM _internal.sentences SEMI JOIN sampled USING (review_id)
+), themes AS MATERIALIZED (
     SELECT review_id, position, count(*) AS themes
-    FROM _internal.theme_sentences SEMI JOIN sampled USING (review_id, position) GROUP BY ALL
-), opinions AS (
+    FROM _internal.theme_sentences SEMI JOIN sampled USING (review_id) GROUP BY ALL
+), opinions AS MATERIALIZED (
     SELECT review_id, position, min(stars) AS fewest_stars, max(stars) AS most_stars
-    FROM _internal.mentions SEMI JOIN sampled USING (review_id, position) WHERE opinion <> 0 GROUP BY ALL
+    FROM _internal.mentions SEMI JOIN sampled USING (review_id) WHERE opinion <> 0 GROUP BY ALL
 )
 SELECT side_id, '' AS opinion, unnest(min({
     'penalty': round(
@@ -20,7 +23,7 @@ SELECT side_id, '' AS opinion, unnest(min({
         + $disagreement * greatest(0, $clear_review_stars - sign * (coalesce(review_stars, 3) - 3)), 6),
     'review_id': review_id, 'position': position, 'row': row, 'stars': review_stars, 'start': start, 'stop': stop
 }, $candidates), recursive := true)
-FROM sampled JOIN _internal.sentences USING (review_id, position) JOIN themes USING (review_id, position)
+FROM sampled JOIN sentences USING (review_id, position) JOIN themes USING (review_id, position)
 LEFT JOIN opinions USING (review_id, position)
 WHERE stop - start BETWEEN $shortest AND $longest
 GROUP BY side_id
