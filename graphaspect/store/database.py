@@ -59,7 +59,7 @@ class Database:
             else:
                 values[name] = argument
         for statement in self.connection.extract_statements(query):
-            self.connection.execute(statement.query, {name: values[name] for name in statement.named_parameters})
+            self.connection.execute(statement, {name: values[name] for name in statement.named_parameters})
         return self.connection
 
     def rows(self, query: str, **arguments: Any) -> Rows:
@@ -114,9 +114,10 @@ class Database:
         return {name: json.loads(value) for name, value in self.run("FROM _internal.settings").fetchall()}
 
     def save_settings(self, **settings: Any) -> None:
-        for name, value in settings.items():
-            self.run("DELETE FROM _internal.settings WHERE name = $name", name=name)
-            self.run("INSERT INTO _internal.settings VALUES ($name, $value)", name=name, value=json.dumps(value))
+        query = """
+            DELETE FROM _internal.settings WHERE list_contains($names::VARCHAR[], name);
+            INSERT INTO _internal.settings SELECT unnest($names::VARCHAR[]), unnest($values::VARCHAR[])"""
+        self.run(query, names=list(settings), values=[json.dumps(value) for value in settings.values()])
 
     def save_arrays(self, model: str, arrays: Mapping[str, NDArray[Any]]) -> None:
         """Replace a model's arrays of numbers."""
