@@ -134,6 +134,7 @@ def _on_draft(
                     drafts.erase_side_files(path)
                 drafts.copy_store(path)
         with opening.writable(file, drafts.spill_of(path)) as database:
+            database.run(drafts.SETTINGS)
             _begin(database, threads)
             yield database
             interrupts.check()

@@ -14,6 +14,8 @@ from graphaspect.store.database import Database, identifier
 
 # DuckDB reuses freed blocks but keeps them, and a transaction needs room for the old rows beside the new.
 WASTED_SHARE = 0.25
+# A draft that is cut short is thrown away, so it needs no log, and no flush to disk before the one in `finish`.
+SETTINGS = "SET checkpoint_threshold = '0KB'; SET auto_checkpoint_skip_wal_threshold = 0; SET fsync_mode = 'none'"
 Fingerprint = list[tuple[int, int, int]]
 
 

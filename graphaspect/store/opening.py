@@ -81,7 +81,8 @@ def writable(file: Path, spill: Path) -> Iterator[Database]:
     with _keeping_locks(file), ExitStack() as stack:
         with faults.busy_if_held(file):
             database = stack.enter_context(closing(Database(duckdb.connect(file, config=settings))))
-        database.run(_SESSION)
+        # A full row group is compressed and written at once, rather than held in memory until there are five.
+        database.run(f"{_SESSION}; SET write_buffer_row_group_count = 1")
         yield database
 
 
