@@ -20,7 +20,7 @@ from graphaspect.stars.ngram_fit import (
     ngrams_of,
     no_ngrams,
 )
-from graphaspect.stars.ngrams import Ngrams, ngram_keys
+from graphaspect.stars.ngrams import Ngrams, token_keys
 from graphaspect.stars.pooling import near_cues, whole_reviews
 from graphaspect.stars.ridge import PROBLEMS_AT_ONCE
 from graphaspect.store import reviews, star_tables
@@ -66,4 +66,4 @@ def feature_shard(
         about, _ = detect_taught_aspects(text, ids, analyser, words, taught)
         mentions = find_mentions(text, about, polarity)
         poolings += [near_cues(mentions, aspect, len(ids)) for aspect in rated]
-    return feature_rows(ids, ngram_keys(text, polarity), [pooling.matrix(len(text.tokens)) for pooling in poolings])
+    return feature_rows(ids, token_keys(text, polarity), [pooling.matrix(len(text.tokens)) for pooling in poolings])

@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 
 from graphaspect.runtime.arrays import Doubles, Floats, Ints, Keys, Mask, Places
 from graphaspect.runtime.constants import FOLDS
+from graphaspect.runtime.gather import gather
 from graphaspect.runtime.kernel import kernel
-from graphaspect.stars.ngrams import NO_FEATURE, Ngrams
+from graphaspect.stars.ngrams import NO_FEATURE, Ngrams, TokenKeys
 from graphaspect.stars.ridge import fit_ridge, folds_of, held_out
 from graphaspect.text.keys import KeyIndex
 
@@ -43,17 +44,17 @@ class FeatureSample:
     folds: Keys
 
 
-def feature_rows(review_ids: Keys, token_keys: Keys, poolings: list[csr_array]) -> FeatureRows:
-    """The features of a shard, from its `ngram_keys`. `poolings` are `whole_reviews`, then each `near_cues`."""
-    index = KeyIndex(token_keys.ravel())
-    size, of_tokens = len(index.keys), index.indices.reshape(-1, 2)
-    is_pair = np.zeros(size, np.bool_)
-    is_pair[of_tokens[:, 1]] = True
-    of_tokens[token_keys == NO_FEATURE] = -1
+def feature_rows(review_ids: Keys, keys: TokenKeys, poolings: list[csr_array]) -> FeatureRows:
+    """The features of a shard. `poolings` are the matrices of `whole_reviews`, then of each `near_cues`."""
+    index = KeyIndex(np.array([NO_FEATURE], np.int64))  # which thus gets the column -1
+    words = index.add(keys.words) - 1
+    first_pair = len(index.keys) - 1
+    of_tokens = np.column_stack([gather(words, keys.of_tokens), index.add(keys.pairs) - 1])
+    size = len(index.keys) - 1
     scales = np.ones(size, np.float32)
     matrices = [_stacked([(pooling, of_tokens)], scales, len(review_ids), 2 * pooling.nnz) for pooling in poolings]
     reviews = np.bincount(matrices[0].indices, minlength=size).astype(np.int32)
-    return FeatureRows(review_ids, index.keys, is_pair, reviews, matrices)
+    return FeatureRows(review_ids, index.keys[1:], np.arange(size) >= first_pair, reviews, matrices)
 
 
 def gather_features(*shards: FeatureRows) -> FeatureSample:

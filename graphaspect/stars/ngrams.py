@@ -104,12 +104,6 @@ def token_keys(text: Parsed, polarity: Polarity) -> TokenKeys:
     return TokenKeys(words, of_tokens, pairs)
 
 
-def ngram_keys(text: Parsed, polarity: Polarity) -> Keys:
-    """The `token_keys`, as a row of two for each token."""
-    keys = token_keys(text, polarity)
-    return np.column_stack([keys.words[keys.of_tokens], keys.pairs])
-
-
 @kernel()
 def _token_keys(
     tokens: Ints, marks: Bytes, flags: Bytes, in_name: Mask, negated: Bytes, words: Keys, of_tokens: Ints, pairs: Keys

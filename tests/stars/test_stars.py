@@ -8,8 +8,12 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array, random_array
 
 import graphaspect
+from graphaspect.mentions.lexicon import lexicon_of
+from graphaspect.mentions.polarity import read_polarity
 from graphaspect.stars import ngram_fit, ngrams, ordinal, ridge
 from graphaspect.stars.pooling import Pooling
+from graphaspect.text import parse
+from graphaspect.text.keys import chain, key_of
 
 ASPECTS = {"borrow": False, "aspects": {"room": ["room"], "service": ["staff"]}}
 ENGLISH = {"room": ("The room was lovely.", "The room was awful."), "service": ("Kind staff.", "Rude staff.")}
@@ -250,7 +254,8 @@ def test_gathered_features_are_each_reviews_pooled_keys():
     rng = np.random.default_rng(0)
     ids, keys = rng.permutation(12).reshape(2, 6), rng.integers(0, 60, (2, 50, 2))
     poolings = (rng.random((2, 2, 6, 50)) * (rng.random((2, 2, 6, 50)) < 0.2)).astype(np.float32)
-    shards = [ngram_fit.feature_rows(ids[n], keys[n], [*map(csr_array, poolings[n])]) for n in range(2)]
+    split = [ngrams.TokenKeys(np.arange(60), own[:, 0].astype(np.int32), own[:, 1]) for own in keys]
+    shards = [ngram_fit.feature_rows(ids[n], split[n], [*map(csr_array, poolings[n])]) for n in range(2)]
     sample = ngram_fit.gather_features(*shards)
     counts = (keys[..., None] == np.arange(60)).sum(axis=2)
     whole, near = np.hstack(poolings @ counts[:, None])[:, np.argsort(ids.ravel())]
@@ -311,3 +316,11 @@ def test_a_placeholder_name_has_no_history(store):
     assert store.sql(query)[0].estimated_stars > 3
     store.refit()
     assert store.sql(query)[0].estimated_stars > 3
+
+
+def test_a_tokens_keys_are_its_stem_and_the_pair_that_it_ends():
+    text = parse(["Not the rooms, but Grand View staff smiled. Good"])
+    keys = ngrams.token_keys(text, read_polarity(text, ["Grand View"], lexicon_of("en")))
+    no, the, room, but, staff, smile, good = map(key_of, ["not", "the", "room", "but", "staff", "smile", "good"])
+    assert keys.words[keys.of_tokens].tolist() == [no, the, chain(room, 1), but, 0, 0, staff, smile, good]
+    assert keys.pairs.tolist() == [0, chain(no, the), chain(the, room), 0, 0, 0, 0, chain(staff, smile), 0]
