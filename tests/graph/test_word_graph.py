@@ -117,7 +117,9 @@ def test_links_add_up_over_shards_as_plain_counting_does(monkeypatch):
         stems, matches = rng.integers(-1, 25, 180, np.int32), rng.choice(np.int32([NO_MATCH, COVERED, 0]), 180)
         seeds = np.where(matches == 0, rng.integers(0, 25, 180, np.int32), -1)
         bounds = np.r_[0, np.sort(rng.integers(0, 181, 29)), 180].astype(np.int32)
-        counted = links.count_terms(Terms(ids, ids, stems, matches, seeds), bounds)
+        entries, of_entries = np.where(matches == 0, seeds, matches), np.int32([*range(25), -1, -1])
+        terms = Terms(ids, ids, entries, np.arange(180, dtype=np.int32), stems, of_entries)
+        counted = links.count_terms(terms, bounds)
         total.add(counted.links, ids)
 
         held = [{*stems[start:stop], *seeds[start:stop]} - {-1} for start, stop in pairwise(bounds)]
