@@ -24,7 +24,7 @@ def estimate_reviews(job: Job, scorer: Scorer, selection: Selection, model: Esti
     job.progress("Estimating stars", 0, 1)
     evidence = Evidence(text, ratings["overall"], ratings["given"], ratings["item"], ratings["author"])
     history = History(**star_tables.history(database, selection)) if model else History.empty(aspects)
-    model = model or fit_estimator(evidence)
+    model = model or fit_estimator(evidence, job.workers.map)
     found = estimate(model, evidence, history)
     for start in range(0, len(arrival_order), WRITTEN_AT_ONCE):
         some = arrival_order[start : start + WRITTEN_AT_ONCE]

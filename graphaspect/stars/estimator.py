@@ -5,15 +5,18 @@ Its mentions tilt them (see `ordinal`), then its item's and its author's other r
 starts from a prior and is drawn toward the aspect ratings, if any, of the other folds.
 """
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from graphaspect.runtime.arrays import Columns, Doubles, Floats, Keys, Places
+from graphaspect.runtime.arrays import Columns, Doubles, Floats, Keys, Mask, Places
 from graphaspect.runtime.constants import FOLDS, ITEM_RATINGS_SHRINKAGE, ITEM_TEXT_SHRINKAGE
 from graphaspect.stars.evidence import Evidence
-from graphaspect.stars.features import AnchoredReviews, text_features
-from graphaspect.stars.ordinal import SHAPES, STARS, fit_ordinal, medians, probabilities, shifted
+from graphaspect.stars.features import AnchoredReviews, row_sums, text_features
+from graphaspect.stars.ordinal import SHAPES, STARS, fit_folds, medians, probabilities, shifted
 from graphaspect.stars.priors import (
     BIAS_PRIORS,
     GIVEN,
@@ -36,7 +39,7 @@ SIDES_SHRINKAGE = 20  # a pseudo-count, in reviews, for what is usual among pros
 BIAS_SHRINKAGE = 200  # a pseudo-count for BIAS_PRIORS, in ratings of well-rated items
 SMALLEST_BIAS = 0.05  # stars
 MOST_FITTED_ROWS = 20_000  # plenty for two dozen coefficients
-ROWS_AT_ONCE = 50_000  # keeps temporary arrays small
+ROWS_AT_ONCE = 30_000  # of all the folds; it keeps their evidence and temporary arrays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -92,16 +95,25 @@ class Estimates:
     bias: Floats
 
 
-def fit_estimator(evidence: Evidence) -> Estimator:
+class _Piece(NamedTuple):
+    """A few reviews that share their coefficients."""
+
+    anchor: int
+    fold: int
+    reviews: AnchoredReviews
+
+
+def fit_estimator(evidence: Evidence, run: Callable[..., Iterable[Doubles]]) -> Estimator:
+    """`run(function, values, *shared)` maps a function over values."""
     text, starred = evidence.text, np.isfinite(evidence.overall)
-    aspects, has_text = text.mass.shape[1], text.tokens > 0
-    both, text_prior = starred & has_text, np.array([*TEXT_PRIORS.values()])
+    aspects, has_text, sided = text.mass.shape[1], text.tokens > 0, np.flatnonzero(text.has_sides)
+    both, text_prior = np.flatnonzero(starred & has_text), np.array([*TEXT_PRIORS.values()])
     model = Estimator(
-        text_line=_ridge(text_prior, text_features(evidence)[both], evidence.overall[both], TEXT_PENALTY),
+        text_line=_ridge(text_prior, text_features(evidence, both), evidence.overall[both], TEXT_PENALTY),
         centres=np.full(2, CENTRE_PRIOR),
         profiles=np.zeros((2, 2, aspects + 1)),
         mean_mass=np.log1p(text.mass).sum(axis=0) / max(len(starred), 1),
-        mean_side=text.sides().sum(axis=0, dtype=np.float64) / (text.has_sides.sum() + SIDES_SHRINKAGE),
+        mean_side=text.sides(sided).sum(axis=0, dtype=np.float64) / (len(sided) + SIDES_SHRINKAGE),
         ordinal=np.stack([np.tile(ordinal_prior(anchor), (aspects, FOLDS, 1)) for anchor in (GIVEN, GUESSED)]),
         item_slopes=np.stack([np.tile(item_prior(anchor), (aspects, FOLDS, 1)) for anchor in (GIVEN, GUESSED)]),
         biases=np.tile(np.array(BIAS_PRIORS)[:, None], (1, aspects)),
@@ -110,40 +122,33 @@ def fit_estimator(evidence: Evidence) -> Estimator:
         rows = np.flatnonzero(usable)
         _fit_profiles(model, evidence, anchor, rows)
         _fit_side_levels(model, evidence, anchor, rows[text.has_sides[rows]])
-        if np.isfinite(evidence.given[rows]).any():
-            reviews = _anchored(model, evidence, anchor, rows)
-            for aspect in range(aspects):
-                _fit_aspect(model, evidence, reviews, anchor, aspect)
+        _fit_to_ratings(model, evidence, anchor, usable, run)
     return model
 
 
 def estimate(model: Estimator, evidence: Evidence, history: History) -> Estimates:
+    """It goes aspect by aspect, so that only the result is as large as the evidence."""
     count, aspects = shape = evidence.given.shape
-    found = Estimates(*(np.zeros(shape, np.float32) for _ in range(6)))
-    anchors = np.where(np.isfinite(evidence.overall), GIVEN, GUESSED)
-    groups = {kind: _anchored(model, evidence, kind, np.flatnonzero(anchors == kind)) for kind in (GIVEN, GUESSED)}
-    fitted, shifts = np.zeros((aspects, count, 5), np.float32), np.zeros(shape, np.float32)
-    item_reviews, residuals = _others(evidence.items, evidence.informed), np.zeros(count)
+    found, starred = Estimates(*(np.zeros(shape, np.float32) for _ in range(6))), np.isfinite(evidence.overall)
+    by_author, item_reviews = _author_shifts(model, evidence, history), _others(evidence.items, evidence.informed)
+    pieces = [*_pieces(model, evidence, GIVEN, starred), *_pieces(model, evidence, GUESSED, ~starred)]
+    expected, leans = np.empty(count), np.empty((FOLDS, count), np.float32)
     for aspect in range(aspects):
-        leans = np.zeros((count, FOLDS), np.float32)
-        for anchor, reviews in groups.items():
-            for some in _pieces(len(reviews.rows)):
-                fitted[aspect, reviews.rows[some]] = _out_of_fold(model.ordinal[anchor, aspect], reviews, aspect, some)
-                leans[reviews.rows[some]] = reviews.item_features(aspect, some) @ model.item_slopes[anchor, aspect].T
-        leans *= evidence.informed[:, None]
-        found.expected[:, aspect] = expected = fitted[aspect] @ STARS
-        found.variance[:, aspect] = fitted[aspect] @ STARS**2 - expected**2
-        found.lean[:, aspect] = leans.mean(axis=1)
+        fits = []
+        for piece in pieces:
+            (fitted, item_features), rows = _out_of_fold(model, piece, aspect), piece.reviews.rows
+            expected[rows] = means = fitted @ STARS
+            found.variance[:, aspect][rows] = fitted @ STARS**2 - means**2
+            leans[:, rows] = model.item_slopes[piece.anchor, aspect] @ item_features.T
+            fits.append((rows, fitted))
+        leans *= evidence.informed
+        found.expected[:, aspect], found.lean[:, aspect] = expected, leans.mean(axis=0)
         residual = evidence.given[:, aspect] - expected
-        residuals += np.nan_to_num(residual)
-        shifts[:, aspect] = _item_shifts(evidence, history, aspect, leans, residual, item_reviews)
-
-    by_author = _author_shifts(evidence, history, residuals)
-    for aspect in range(aspects):
-        for some in _pieces(count):
-            tilted = shifted(fitted[aspect, some], shifts[some, aspect] + by_author[some])
-            found.stars[some, aspect], found.whole[some, aspect] = tilted @ STARS, medians(tilted)
-    found.bias[:] = model.biases[anchors]
+        shifts = _item_shifts(evidence, history, aspect, leans, residual, item_reviews) + by_author
+        for rows, fitted in fits:
+            tilted = shifted(fitted, shifts[rows])
+            found.stars[:, aspect][rows], found.whole[:, aspect][rows] = tilted @ STARS, medians(tilted)
+    found.bias[:], found.bias[~starred] = model.biases[GIVEN], model.biases[GUESSED]
     return found
 
 
@@ -151,43 +156,51 @@ def _item_shifts(
     evidence: Evidence, history: History, aspect: int, leans: Floats, residual: Doubles, item_reviews: Doubles
 ) -> Doubles:
     """Each review's shift, in stars, by its item's other reviews: their text, then what it leaves of their ratings."""
-    lean = sum(_others(evidence.items, leans[:, fold]) * (evidence.folds == fold) for fold in range(FOLDS))
+    items, folds, is_rated = evidence.items, evidence.folds, np.isfinite(residual)
+    lean = np.array([np.bincount(items, own) for own in leans])[folds, items] - leans[folds, np.arange(len(folds))]
     by_text = (lean + history.lean[:, aspect]) / (item_reviews + history.reviews[:, aspect] + ITEM_TEXT_SHRINKAGE)
-    ratings = _others(evidence.items, np.isfinite(residual)) + history.ratings[:, aspect]
-    unexplained = _others(evidence.items, np.nan_to_num(residual)) + history.residual[:, aspect] - ratings * by_text
+    ratings = _others(items, is_rated) + history.ratings[:, aspect]
+    unexplained = _others(items, np.where(is_rated, residual, 0)) + history.residual[:, aspect] - ratings * by_text
     return by_text + unexplained / (ratings + ITEM_RATINGS_SHRINKAGE)
 
 
-def _author_shifts(evidence: Evidence, history: History, residuals: Doubles) -> Doubles:
+def _author_shifts(model: Estimator, evidence: Evidence, history: History) -> Doubles:
     """Each review's shift, in stars, by the residuals of its author's other ratings, on any aspect."""
-    ratings = _others(evidence.authors, np.isfinite(evidence.given).sum(axis=1)) + history.author_ratings
-    residual = _others(evidence.authors, residuals) + history.author_residual
-    return residual / (ratings + AUTHOR_SHRINKAGE * evidence.given.shape[1])
+    given, starred, authors = evidence.given, np.isfinite(evidence.overall), evidence.authors
+    own_ratings, residuals = np.isfinite(given).sum(axis=1), np.zeros(len(given))
+    is_wanted = (own_ratings > 0) & (np.bincount(authors)[authors] > 1)
+    for anchor, has_it in ((GIVEN, starred), (GUESSED, ~starred)):
+        for piece in _pieces(model, evidence, anchor, is_wanted & has_it):
+            for aspect, stars in enumerate(given[piece.reviews.rows].T):
+                if np.isfinite(stars).any():
+                    residuals[piece.reviews.rows] += np.nan_to_num(
+                        stars - _out_of_fold(model, piece, aspect)[0] @ STARS
+                    )
+    ratings = _others(authors, own_ratings) + history.author_ratings
+    return (_others(authors, residuals) + history.author_residual) / (ratings + AUTHOR_SHRINKAGE * given.shape[1])
 
 
-def _out_of_fold(coefficients: Doubles, reviews: AnchoredReviews, aspect: int, chosen: Places) -> Doubles:
-    """Out-of-fold probabilities of 1 to 5 stars, a row for each chosen review. `coefficients` has a row a fold."""
-    fitted, folds = np.empty((len(chosen), 5)), reviews.folds[chosen]
-    for fold in range(FOLDS):
-        places = np.flatnonzero(folds == fold)
-        own = chosen[places]
-        fitted[places] = probabilities(reviews.review_features(aspect, own), reviews.anchors[own], coefficients[fold])
-    return fitted
+def _out_of_fold(model: Estimator, piece: _Piece, aspect: int) -> tuple[Doubles, Doubles]:
+    """Out-of-fold probabilities of 1 to 5 stars, and the item features, with a row for each review."""
+    features, item_features = piece.reviews.features(aspect)
+    return probabilities(
+        features, piece.reviews.anchors, model.ordinal[piece.anchor, aspect, piece.fold]
+    ), item_features
 
 
 def _fit_profiles(model: Estimator, evidence: Evidence, anchor: int, rows: Places) -> None:
     """Fit how each aspect's sentiment rises with the anchor. One that barely rises, like location, follows it less."""
-    anchors = _anchors(model, evidence, anchor)[rows]
+    anchors = _anchors(model, evidence, anchor, rows)
     model.centres[anchor] = centre = (anchors.sum() + CENTRE_PRIOR) / (len(rows) + 1)
-    columns = np.column_stack([np.ones(len(rows)), anchors - centre])
+    columns = np.array([np.ones(len(rows)), anchors - centre]).T
 
     def line(prior: Doubles, sentiment: Floats, mass: Floats, penalty: float) -> Doubles:
-        roots = np.sqrt(mass + 1e-12)
-        return _ridge(prior, columns * roots[:, None], sentiment / roots, penalty)
+        roots = np.sqrt(mass[rows] + 1e-12)
+        return _ridge(prior, columns * roots[:, None], sentiment[rows] / roots, penalty)
 
-    sentiment, mass, profiles = evidence.text.sentiment[rows], evidence.text.mass[rows], model.profiles[anchor]
+    sentiment, mass, profiles = evidence.text.sentiment, evidence.text.mass, model.profiles[anchor]
     prior = np.array([PROFILE_SLOPE * (centre - NEUTRAL_STARS), PROFILE_SLOPE])
-    profiles[:, -1] = line(prior, sentiment.sum(axis=1), mass.sum(axis=1), POOLED_PROFILE_PENALTY)
+    profiles[:, -1] = line(prior, row_sums(sentiment), row_sums(mass), POOLED_PROFILE_PENALTY)
     level = list(ITEM_PRIORS).index("level")
     for aspect in range(mass.shape[1]):
         profiles[:, aspect] = line(profiles[:, -1], sentiment[:, aspect], mass[:, aspect], ASPECT_PROFILE_PENALTY)
@@ -199,37 +212,53 @@ def _fit_side_levels(model: Estimator, evidence: Evidence, anchor: int, rows: Pl
     if not len(rows):
         return
     reviews = _anchored(model, evidence, anchor, rows[:MOST_FITTED_ROWS])
-    everyone, trust = np.arange(len(reviews.rows)), len(rows) / (len(rows) + SIDES_SHRINKAGE)
+    trust = len(rows) / (len(rows) + SIDES_SHRINKAGE)
     for aspect, balance in enumerate(side_balances(evidence.text, rows)):
-        fitted = probabilities(reviews.review_features(aspect, everyone), reviews.anchors, ordinal_prior(anchor))
+        fitted = probabilities(reviews.features(aspect)[0], reviews.anchors, ordinal_prior(anchor))
         tilt = trust * level_tilt(fitted, reviews.anchors, balance)
         model.ordinal[anchor, aspect, :, list(REVIEW_PRIORS).index("has_sides")] = tilt
 
 
-def _fit_aspect(model: Estimator, evidence: Evidence, reviews: AnchoredReviews, anchor: int, aspect: int) -> None:
-    """Fit one aspect's ordinal coefficients to its ratings, then its item slopes and bias to their residuals."""
-    given, folds, items = evidence.given[reviews.rows, aspect], reviews.folds, evidence.items[reviews.rows]
-    rated = np.flatnonzero(np.isfinite(given))
-    if not len(rated):
-        return
-    some, coefficients = rated[:MOST_FITTED_ROWS], model.ordinal[anchor, aspect]
-    features, anchors, stars = reviews.review_features(aspect, some), reviews.anchors[some], given[some]
-    start = prior = coefficients[0].copy()
-    for fold in range(FOLDS):
-        seen = folds[some] != fold
-        coefficients[fold] = start = fit_ordinal(
-            features[seen], anchors[seen], stars[seen], prior, ORDINAL_PENALTY, start
-        )
+def _fit_to_ratings(
+    model: Estimator, evidence: Evidence, anchor: int, usable: Mask, run: Callable[..., Iterable[Doubles]]
+) -> None:
+    """Fit each rated aspect's ordinal coefficients to its ratings, then its item slopes and bias to their residuals."""
+    is_rated = np.isfinite(evidence.given).T & usable
 
-    residual = given[rated] - _out_of_fold(coefficients, reviews, aspect, rated) @ STARS
-    peers = _others(items, np.ones(len(items))) + ITEM_TEXT_SHRINKAGE
-    means = np.column_stack([(_others(items, column) / peers)[rated] for column in reviews.item_features(aspect).T])
+    def problem(aspect: int) -> tuple[Doubles, Doubles, Doubles, Keys, Doubles]:
+        rows = np.flatnonzero(is_rated[aspect])[:MOST_FITTED_ROWS]
+        reviews, prior = _anchored(model, evidence, anchor, rows), model.ordinal[anchor, aspect, 0].copy()
+        return reviews.features(aspect)[0], reviews.anchors, evidence.given[rows, aspect], evidence.folds[rows], prior
+
+    if is_rated.any():
+        rated, pieces = np.flatnonzero(is_rated.any(axis=1)).tolist(), [*_pieces(model, evidence, anchor, usable)]
+        for aspect, coefficients in zip(rated, run(fit_folds, map(problem, rated), ORDINAL_PENALTY), strict=True):
+            model.ordinal[anchor, aspect] = coefficients
+            _fit_item_slopes(model, evidence, anchor, aspect, pieces)
+
+
+def _fit_item_slopes(model: Estimator, evidence: Evidence, anchor: int, aspect: int, pieces: list[_Piece]) -> None:
+    rows = np.concatenate([piece.reviews.rows for piece in pieces])
+    residual, means = evidence.given[:, aspect][rows], np.empty((len(ITEM_PRIORS), len(rows)))
+    places = [slice(*ends) for ends in pairwise(accumulate((len(piece.reviews.rows) for piece in pieces), initial=0))]
+    for piece, own in zip(pieces, places, strict=True):
+        fitted, item_features = _out_of_fold(model, piece, aspect)
+        residual[own] -= fitted @ STARS
+        means[:, own] = item_features.T
+    items, is_rated = evidence.items[rows], np.isfinite(residual)
+    scales = is_rated / (_others(items, np.ones(len(items))) + ITEM_TEXT_SHRINKAGE)  # so unrated rows count for nothing
+    residual[~is_rated] = 0
+    for feature in means:
+        feature[:] = _others(items, feature) * scales
+    grams, moments = np.zeros((FOLDS, len(means), len(means))), np.zeros((FOLDS, len(means)))
+    for piece, own in zip(pieces, places, strict=True):
+        grams[piece.fold] += means[:, own] @ means[:, own].T
+        moments[piece.fold] += means[:, own] @ residual[own]
     slopes = model.item_slopes[anchor, aspect]
-    for fold in range(FOLDS):
-        seen = folds[rated] != fold
-        slopes[fold] = _ridge(slopes[fold], means[seen], residual[seen], ITEM_PENALTY)
-    errors = residual - means @ slopes.mean(axis=0)
-    model.biases[anchor, aspect] = _shared_error(errors, items[rated], BIAS_PRIORS[anchor])
+    for fold, seen in enumerate(~np.eye(FOLDS, dtype=np.bool_)):
+        slopes[fold] = _ridge_of_sums(slopes[fold], grams[seen].sum(axis=0), moments[seen].sum(axis=0), ITEM_PENALTY)
+    errors = residual - slopes.mean(axis=0) @ means
+    model.biases[anchor, aspect] = _shared_error(errors[is_rated], items[is_rated], BIAS_PRIORS[anchor])
 
 
 def _shared_error(errors: Doubles, items: Keys, prior: float) -> float:
@@ -245,8 +274,8 @@ def _anchored(model: Estimator, evidence: Evidence, anchor: int, rows: Places) -
     return AnchoredReviews(
         evidence,
         rows,
-        anchors=_anchors(model, evidence, anchor)[rows],
-        text_stars=_anchors(model, evidence, GUESSED)[rows],
+        anchors=_anchors(model, evidence, anchor, rows),
+        text_stars=_anchors(model, evidence, GUESSED, rows),
         centre=model.centres[anchor],
         profiles=model.profiles[anchor],
         mean_mass=model.mean_mass,
@@ -254,13 +283,17 @@ def _anchored(model: Estimator, evidence: Evidence, anchor: int, rows: Places) -
     )
 
 
-def _anchors(model: Estimator, evidence: Evidence, anchor: int) -> Doubles:
-    """Every review's overall stars: as given, or as guessed from its text."""
-    return evidence.overall if anchor == GIVEN else np.clip(text_features(evidence) @ model.text_line, 1, 5)
+def _anchors(model: Estimator, evidence: Evidence, anchor: int, rows: Places) -> Doubles:
+    """These reviews' overall stars: as given, or as guessed from their text."""
+    return evidence.overall[rows] if anchor == GIVEN else np.clip(text_features(evidence, rows) @ model.text_line, 1, 5)
 
 
-def _pieces(count: int) -> list[Places]:
-    return np.array_split(np.arange(count), count // ROWS_AT_ONCE + 1)
+def _pieces(model: Estimator, evidence: Evidence, anchor: int, chosen: Mask) -> Iterator[_Piece]:
+    """The chosen reviews, a stretch at a time, and each stretch fold by fold."""
+    for stretch in np.array_split(np.flatnonzero(chosen), np.count_nonzero(chosen) // ROWS_AT_ONCE + 1):
+        folds = evidence.folds[stretch]
+        for fold in np.flatnonzero(np.bincount(folds)).tolist():
+            yield _Piece(anchor, fold, _anchored(model, evidence, anchor, stretch[folds == fold]))
 
 
 def _widened(coefficients: Doubles, features: int) -> Doubles:
@@ -269,11 +302,15 @@ def _widened(coefficients: Doubles, features: int) -> Doubles:
 
 def _ridge(prior: Doubles, columns: Doubles, targets: np.ndarray, penalty: float) -> Doubles:
     """Least-squares coefficients, with an L2 penalty on their distance from a prior."""
-    gram = columns.T @ columns + penalty * np.eye(len(prior))
-    return prior + np.linalg.solve(gram, columns.T @ (targets - columns @ prior))
+    return _ridge_of_sums(prior, columns.T @ columns, columns.T @ targets, penalty)
+
+
+def _ridge_of_sums(prior: Doubles, gram: Doubles, moments: Doubles, penalty: float) -> Doubles:
+    """`_ridge`, from the columns' products with each other and with the targets."""
+    return prior + np.linalg.solve(gram + penalty * np.eye(len(prior)), moments - gram @ prior)
 
 
 def _others(groups: Keys, values: np.ndarray) -> Doubles:
     """For each row, the sum of the values of the other rows of its group."""
-    numbers = values.astype(np.float64)
+    numbers = values.astype(np.float64, copy=False)
     return np.bincount(groups, numbers)[groups] - numbers

@@ -43,9 +43,9 @@ class TextEvidence:
     faults: Mask
     mention_stars: Floats  # the mean of its mentions that have an opinion; NaN if none has
 
-    def sides(self, rows: Places | slice = slice(None)) -> Floats:
+    def sides(self, rows: Places, aspect: int | slice = slice(None)) -> Floats:
         """By review and aspect: 1 if only its pros name it, -1 if only its cons do, and otherwise 0."""
-        return self.in_pros[rows].astype(np.float32) - self.in_cons[rows]
+        return self.in_pros[:, aspect][rows].astype(np.float32) - self.in_cons[:, aspect][rows]
 
 
 @dataclass(frozen=True)

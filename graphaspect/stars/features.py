@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from graphaspect.runtime.arrays import Columns, Doubles, Places
+from graphaspect.runtime.arrays import Columns, Doubles, Floats, Places
 from graphaspect.stars.evidence import Evidence
 from graphaspect.stars.priors import ITEM_PRIORS, REVIEW_PRIORS, TEXT_PRIORS, feature_matrix
 
@@ -14,19 +14,19 @@ FULL_TEXT_TOKENS = 20  # a shorter text says less against the overall stars, and
 LENGTH_OFFSET, USUAL_LENGTH = 10, 100  # in tokens: they keep `log_length` finite, and near 0
 
 
-def text_features(evidence: Evidence) -> Doubles:
-    """The features from which a review's overall stars are guessed, a row for each review."""
+def text_features(evidence: Evidence, rows: Places) -> Doubles:
+    """The features from which a review's overall stars are guessed, for these rows."""
     text = evidence.text
     features: Columns = {
-        "intercept": np.ones(len(text.balance)),
-        "balance": text.balance,
-        "ngram_stars": text.ngram_stars,
+        "intercept": np.ones(len(rows)),
+        "balance": text.balance[rows],
+        "ngram_stars": text.ngram_stars[rows],
     }
     return feature_matrix(features, TEXT_PRIORS)
 
 
 class AnchoredReviews:
-    """Some rows of the evidence that have the same kind of anchor. A method's `chosen` are places among these rows."""
+    """Some rows of the evidence that have the same kind of anchor."""
 
     def __init__(
         self,
@@ -41,27 +41,24 @@ class AnchoredReviews:
         mean_side: Doubles,
     ) -> None:
         """`anchors` and `text_stars` are those of the rows; the last four arguments are the `Estimator`'s."""
-        self.rows, self.anchors, self.folds = rows, anchors, evidence.folds[rows]
-        self._text, self._profiles, self._mean_mass = evidence.text, profiles, mean_mass
-        self._level = anchors - centre
-        self._text_gap = (text_stars - anchors) * np.minimum(self._text.tokens[rows] / FULL_TEXT_TOKENS, 1)
-        self._total_mass = self._text.mass[rows].sum(axis=1)
-        self._total_excess = np.zeros(len(rows))
-        for aspect in range(self._text.mass.shape[1]):
-            self._total_excess += self._excess(aspect, slice(None))
-        self._mean_ngram_gap = self._text.ngram_gaps[rows].mean(axis=1)
-        self._has_sides = self._text.has_sides[rows]
-        # A review that only praises has high overall stars already, so a side counts against the review's others.
-        sides = self._text.sides(rows) - mean_side.astype(np.float32)
-        self._sides = (sides - sides.mean(axis=1, keepdims=True)) * self._has_sides[:, None]
+        text, aspects = evidence.text, len(mean_mass)
+        self.rows, self.anchors, self._text, self._centre = rows, anchors, text, centre
+        self._profiles, self._mean_mass, self._mean_side = profiles, mean_mass, mean_side
+        self._text_gap = (text_stars - anchors) * np.minimum(text.tokens[rows] / FULL_TEXT_TOKENS, 1)
+        mass = text.mass.take(rows, axis=0)
+        intercepts, slopes = profiles[:, :aspects] @ mass.T
+        self._total_mass = row_sums(mass)
+        self._total_excess = row_sums(text.sentiment.take(rows, axis=0)) - intercepts - slopes * (anchors - centre)
+        self._mean_ngram_gap = row_sums(text.ngram_gaps.take(rows, axis=0)) / aspects
+        self._usual_side = (row_sums(text.sides(rows)) - float(mean_side.sum())) / aspects
 
-    def item_features(self, aspect: int, chosen: Places | slice = slice(None)) -> Doubles:
-        """The features that, averaged over an item's reviews, tell how the item stands out in this aspect."""
-        return feature_matrix(self._shared_features(aspect, chosen), ITEM_PRIORS)
+    def features(self, aspect: int) -> tuple[Doubles, Doubles]:
+        """Two sets, with a row for each review.
 
-    def review_features(self, aspect: int, chosen: Places) -> Doubles:
-        """The features that tilt a single review's stars for this aspect."""
-        shared, rows = self._shared_features(aspect, chosen), self.rows[chosen]
+        The first tilts a single review's stars for this aspect. The second, averaged over an item's reviews, tells how
+        the item stands out in it.
+        """
+        shared, text, rows = self._shared_features(aspect), self._text, self.rows
         level, own, ngram_gap = shared["level"], shared["own_sentiment"], shared["ngram_gap"]
         intercept, slope = self._profiles[:, aspect] - self._profiles[:, -1]
         features = shared | {
@@ -73,30 +70,31 @@ class AnchoredReviews:
             "own_sentiment_by_level": own * level,
             "ngram_gap_by_level": ngram_gap * level,
             "text_gap_by_level": shared["text_gap"] * level,
-            "balance": self._text.balance[rows],
-            "five_star_score": self._text.five_star_score[rows],
-            "log_length": np.log((self._text.tokens[rows] + LENGTH_OFFSET) / USUAL_LENGTH),
-            "has_sides": self._has_sides[chosen],
+            "balance": text.balance[rows],
+            "five_star_score": text.five_star_score[rows],
+            "log_length": np.log((text.tokens[rows] + LENGTH_OFFSET) / USUAL_LENGTH),
+            "has_sides": text.has_sides[rows],
         }
-        return feature_matrix(features, REVIEW_PRIORS)
+        return feature_matrix(features, REVIEW_PRIORS), feature_matrix(shared, ITEM_PRIORS)
 
-    def _shared_features(self, aspect: int, chosen: Places | slice) -> Columns:
-        rows, excess = self.rows[chosen], self._excess(aspect, chosen)
-        mass = self._text.mass[rows, aspect]
-        other_excess, other_mass = self._total_excess[chosen] - excess, self._total_mass[chosen] - mass
+    def _shared_features(self, aspect: int) -> Columns:
+        text, rows, level = self._text, self.rows, self.anchors - self._centre
+        mass, (intercept, slope) = text.mass[:, aspect][rows], self._profiles[:, aspect]
+        excess = text.sentiment[:, aspect][rows] - mass * (intercept + slope * level)  # beyond the usual at its anchor
+        # A review that only praises has high overall stars already, so a side counts against the review's others.
+        side = text.sides(rows, aspect) - self._mean_side[aspect] - self._usual_side
         return {
-            "level": self._level[chosen],
+            "level": level,
             "own_sentiment": excess / (mass + OWN_SHRINKAGE),
-            "other_sentiment": other_excess / (other_mass + OTHERS_SHRINKAGE),
-            "ngram_gap": self._text.ngram_gaps[rows, aspect],
-            "mean_ngram_gap": self._mean_ngram_gap[chosen],
+            "other_sentiment": (self._total_excess - excess) / (self._total_mass - mass + OTHERS_SHRINKAGE),
+            "ngram_gap": text.ngram_gaps[:, aspect][rows],
+            "mean_ngram_gap": self._mean_ngram_gap,
             "mention_mass": np.log1p(mass) - self._mean_mass[aspect],
-            "text_gap": self._text_gap[chosen],
-            "side": self._sides[chosen, aspect],
+            "text_gap": self._text_gap,
+            "side": side * text.has_sides[rows],
         }
 
-    def _excess(self, aspect: int, chosen: Places | slice) -> Doubles:
-        """The reviews' sentiment beyond what is usual for this aspect at their anchors."""
-        intercept, slope = self._profiles[:, aspect]
-        rows, usual = self.rows[chosen], intercept + slope * self._level[chosen]
-        return self._text.sentiment[rows, aspect] - self._text.mass[rows, aspect] * usual
+
+def row_sums(values: Floats) -> Floats:
+    sums: Floats = np.einsum("ra->r", values)  # `sum` is slow along a short axis
+    return sums

@@ -90,4 +90,4 @@ def item_prior(anchor: int) -> Doubles:
 def feature_matrix(features: Mapping[str, np.ndarray], priors: Mapping[str, object]) -> Doubles:
     """The named features as columns, in the order of their priors."""
     assert features.keys() == priors.keys(), "each feature has a prior, and each prior a feature"
-    return np.column_stack([features[name] for name in priors])
+    return np.array([features[name] for name in priors], np.float64).T
