@@ -98,7 +98,7 @@ def test_a_workbook_takes_control_characters_markup_and_long_text(store):
     )
     with duckdb.connect(store.path) as client:
         for number, text in enumerate(["a\x07b\x1b[0m _x0041_", "<r>a & b</r>", "😀" * 20_000]):
-            client.execute("UPDATE _internal.reviews SET text = ? WHERE source_id = ?", [text, str(number)])
+            client.execute("UPDATE _internal.reviews SET short_text = ? WHERE source_id = ?", [text, str(number)])
     written = store.export("out.xlsx", table="reviews")
     rows = sorted(sheet("out.xlsx", "reviews"), key=lambda row: row["source_id"])
     assert [row["text"].strip() for row in rows] == ["a\x07b\x1b[0m _x0041_", "<r>a & b</r>", "😀" * 16_383 + "…"]

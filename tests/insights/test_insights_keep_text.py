@@ -26,7 +26,9 @@ def awkward(store, tmp_path):
     store.ingest(given, aspects="own.toml")
     with duckdb.connect(store.path) as database:  # ingest takes escape codes out, but other clients can write
         database.execute("UPDATE _internal.items SET name = replace(name, '~', chr(27))")
-        database.execute("UPDATE _internal.reviews SET text = replace(text, '~', chr(27)), author = chr(27) || author")
+        database.execute(
+            "UPDATE _internal.reviews SET short_text = replace(text, '~', chr(27)), author = chr(27) || author"
+        )
 
 
 @pytest.mark.parametrize("command", COMMANDS)

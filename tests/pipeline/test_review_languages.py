@@ -131,7 +131,7 @@ def test_an_older_store_keeps_its_language_until_a_refit(store):
     store.path.write_bytes(gzip.decompress((TESTS / "store" / "formats" / "format-1.duckdb.gz").read_bytes()))
     assert store.info()["languages"] == {"en": store.info()["with_text"]}
     with duckdb.connect(store.path) as client:
-        query = "UPDATE _internal.reviews SET text = ? WHERE review_id = (SELECT min(review_id) FROM sentences)"
+        query = "UPDATE _internal.reviews SET short_text = ? WHERE review_id = (SELECT min(review_id) FROM sentences)"
         client.execute(query, [SHORT["fr"].splitlines()[-1]])
     store.refit()
     assert store.info()["languages"]["fr"] == 1
