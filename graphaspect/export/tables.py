@@ -2,18 +2,19 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property
 from typing import Any
 
 from graphaspect.errors import UsageError
 from graphaspect.insights import segments
 from graphaspect.insights.alerts import alerts
-from graphaspect.insights.assessments import assessments
+from graphaspect.insights.assessments import weakest_aspects
 from graphaspect.insights.selected import Selected
+from graphaspect.insights.standings import standings
 from graphaspect.insights.theme_list import item_themes, theme_list
 from graphaspect.insights.theme_trends import shares_over_time
-from graphaspect.insights.trends import trends
+from graphaspect.insights.trends import staged_trends
 from graphaspect.store.database import Database, identifier
 from graphaspect.store.selection import ALL, Table
 
@@ -47,10 +48,16 @@ _VIEWS = """
     SELECT table_name, list(column_name) FROM duckdb_columns()
     WHERE database_name = current_database() AND schema_name = 'main' AND NOT internal
     GROUP BY ALL ORDER BY table_name"""
-_RATINGS = """
-    SELECT item_id, aspect, sum(ratings)::BIGINT
-    FROM $totals JOIN (SELECT review_id, item_id FROM $reviews) USING (review_id)
-    JOIN _internal.aspects USING (aspect_id) GROUP BY ALL"""
+_ITEM_ASPECTS = """
+    SELECT standings.*, coalesce(ratings, 0) AS ratings, weakest.aspect IS NOT NULL AS weakest
+    FROM $standings AS standings LEFT JOIN (
+        SELECT item_id, aspect, sum(ratings) AS ratings
+        FROM $totals JOIN (SELECT review_id, item_id FROM $reviews) USING (review_id)
+        JOIN _internal.aspects USING (aspect_id) WHERE ratings > 0 GROUP BY ALL
+    ) USING (item_id, aspect)
+    LEFT JOIN (SELECT unnest($items::VARCHAR[]) AS item_id, unnest($aspects::VARCHAR[]) AS aspect) AS weakest
+    USING (item_id, aspect)
+    ORDER BY standings.rowid"""
 
 
 def chosen_tables(database: Database, asked: Sequence[str], *, with_vocabulary: bool) -> list[str]:
@@ -66,13 +73,20 @@ def chosen_tables(database: Database, asked: Sequence[str], *, with_vocabulary: 
 
 
 class Tables:
-    def __init__(self, database: Database, selected: Selected) -> None:
-        self.database, self.selected = database, selected
+    def __init__(self, database: Database, selected: Selected, shared: ExitStack) -> None:
+        """`shared` keeps what several tables are made from."""
+        self.database, self.selected, self._shared = database, selected, shared
 
     def staged(self, name: str) -> AbstractContextManager[Table]:
         """The table's rows, in the order in which they are written."""
+        if name == "trends":
+            return self._trends()
+        if name == "costs":
+            return self._cast(name, "FROM $standings", standings=self._standings)
+        if name == "item_aspects":
+            return self._item_aspects()
         if name in INSIGHTS:
-            return self._typed(name, self._insight(name))
+            return self._typed(name, self._records(name))
         if name == THEME_TRENDS:
             return shares_over_time(self.database, self.selected.selection)
         if name == "reviews":
@@ -82,29 +96,40 @@ class Tables:
         query = f"FROM main.{identifier(name)} {narrowed} ORDER BY ALL"
         return self.database.staged(query, reviews=self.selected.reviews)
 
-    def _insight(self, name: str) -> list[dict[str, Any]]:
+    def _records(self, name: str) -> list[dict[str, Any]]:
         if name == "alerts":
             return alerts(self.database, self.selected.selection).dicts()
         if name == "themes":
             lists = (theme_list(self.database, self.selected.selection, praise=praise) for praise in (False, True))
             return [record for rows in lists for record in rows.dicts()]
-        if name == "item_themes":
-            return sorted(item_themes(self.database, self.selected.selection), key=lambda record: record["item_id"])
-        if name == "trends":
-            return trends(self.database, self.selected).dicts()
-        return self._assessments
+        return sorted(item_themes(self.database, self.selected.selection), key=lambda record: record["item_id"])
 
     @cached_property
-    def _assessments(self) -> list[dict[str, Any]]:
-        counted = self.database.rows(_RATINGS, totals=self.selected.totals, reviews=self.selected.reviews)
-        ratings = {(item_id, aspect): count for item_id, aspect, count in counted.tuples}
-        records = assessments(self.database, self.selected)
-        return [record | {"ratings": ratings.get((record["item_id"], record["aspect"]), 0)} for record in records]
+    def _standings(self) -> Table:
+        return self._shared.enter_context(standings(self.database, self.selected))
+
+    def _item_aspects(self) -> AbstractContextManager[Table]:
+        weakest = weakest_aspects(self.database, self._standings)
+        tables = {"standings": self._standings, "totals": self.selected.totals, "reviews": self.selected.reviews}
+        return self._cast("item_aspects", _ITEM_ASPECTS, items=list(weakest), aspects=[*weakest.values()], **tables)
+
+    @contextmanager
+    def _trends(self) -> Iterator[Table]:
+        with (
+            staged_trends(self.database, self.selected) as trends,
+            self._cast("trends", "FROM $trends", trends=trends) as table,
+        ):
+            yield table
+
+    def _cast(self, name: str, query: str, **arguments: Any) -> AbstractContextManager[Table]:
+        """The insight's columns of a query's rows."""
+        columns = ", ".join(f"{column}::{kind} AS {column}" for column, kind in _types(name).items())
+        return self.database.staged(f"SELECT {columns} FROM ({query})", **arguments)
 
     @contextmanager
     def _typed(self, name: str, records: list[dict[str, Any]]) -> Iterator[Table]:
         """By way of JSON, which DuckDB takes far faster than Python's lists."""
-        types = dict(column.split() for column in INSIGHTS[name].split(","))
+        types = _types(name)
         query, structure = "SELECT unnest(from_json_strict($rows, $types), recursive := true)", json.dumps([types])
         with self.database.staged(query, rows="[]", types=structure) as table:
             for start in range(0, len(records), RECORDS_AT_A_TIME):
@@ -130,6 +155,10 @@ class Tables:
                 taken.add(heading.lower())
                 self.database.run(f"ALTER TABLE {table.name} RENAME {name} TO {identifier(heading)}")
             yield table
+
+
+def _types(insight: str) -> dict[str, str]:
+    return dict(column.split() for column in INSIGHTS[insight].split(","))
 
 
 def _views(database: Database) -> dict[str, list[str]]:

@@ -33,8 +33,8 @@ def write_export(
         raise GraphAspectError(f"Nothing was exported. {why_empty(database, selection)}")
     with writing_errors(target):
         check_files(target, names, store, overwrite=overwrite)
-    with select(database, selection) as selected, writing_errors(target):
-        tables = Tables(database, selected)
+    with select(database, selection) as selected, writing_errors(target), ExitStack() as shared:
+        tables = Tables(database, selected, shared)
         if target.format == "xlsx":
             counts, notes = _as_workbook(tables, names, draft / "export.xlsx", keep_empty=bool(asked))
         else:

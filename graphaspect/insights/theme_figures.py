@@ -57,14 +57,15 @@ def theme_figures(
         tested = (one for one in themes if themes[one].opinion == opinion)
         theme_weights |= _weights({one: field[one].reviews if one in field else 0 for one in tested})
     part_weights = _weights(tally.texts)
+    raising_parts = defaultdict(list)
+    for part, theme_id in tally.reach:
+        raising_parts[theme_id].append(part)
     found = {}
     for theme in by_importance(database, tally):
         theme_id, is_complaint = theme.theme_id, theme.opinion == "complaint"
-        for part, texts in tally.texts.items():
+        for part in tally.texts if with_absent else raising_parts[theme_id]:
             key = part, theme_id
-            if key not in tally.reach and not with_absent:
-                continue
-            reach = tally.reach.get(key) or Reach(0, texts, 0.0, None)
+            reach = tally.reach.get(key) or Reach(0, tally.texts[part], 0.0, None)
             level = FALSE_MARKS * theme_weights[theme_id] * (part_weights[part] if with_absent else 1)
             others_share, versus = _against_others(reach, field.get(theme_id), level)
             if reach.reviews or versus:

@@ -1,6 +1,7 @@
 """Items' figures by day, week, month, quarter or year."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from graphaspect import sql
 from graphaspect.insights.selected import Selected
@@ -14,9 +15,18 @@ REVIEWS_A_PERIOD = 5  # at least, on average
 
 
 def trends(database: Database, selected: Selected) -> Rows:
+    with staged_trends(database, selected) as table:
+        return database.rows("FROM $table", table=table)
+
+
+@contextmanager
+def staged_trends(database: Database, selected: Selected) -> Iterator[Table]:
     """Figures by item and period, the first day of a `unit` of time. Rows with no aspect are overall stars."""
-    with calendar_periods(database, selected.reviews) as periods:
-        return database.rows(sql.load("insights/trends"), periods=periods, totals=selected.totals)
+    with (
+        calendar_periods(database, selected.reviews) as periods,
+        database.staged(sql.load("insights/trends"), periods=periods, totals=selected.totals) as table,
+    ):
+        yield table
 
 
 def calendar_periods(database: Database, reviews: Table) -> AbstractContextManager[Table]:

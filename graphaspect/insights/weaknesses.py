@@ -5,7 +5,7 @@ from math import log, sqrt
 from statistics import NormalDist
 from typing import Any
 
-Figures = Mapping[str, Any]  # a row of `standings`, with its `cost`
+Figures = Mapping[str, Any]  # a row of `standings`
 
 # Pseudo-count of reviews like the other items'. From 2 to 20 agree equally well with hotels' hidden aspect ratings.
 SHRINKAGE = 5

@@ -20,6 +20,8 @@ SELECT item_id, if($is_grouped, item_id, name) AS name, reviews, texts, mean_sta
        praised, faulted, voiced, round(faulted / nullif(texts, 0), 6) AS faulted_share, mention_stars,
        others_texts, others_voiced, round(others_share, 6) AS others_faulted_share,
        round(others_mean, 4) AS others_mention_stars,
-       stars, low, high, round(own_margin, 6) AS own_margin, mentions, thin, place, items, others
+       stars, low, high, round(own_margin, 6) AS own_margin, mentions, thin, place, items, others,
+       coalesce(cost, 0) AS cost, coalesce(faulting, 0) AS faulting
 FROM counted LEFT JOIN _internal.items USING (item_id) JOIN placed USING (item_id)
+LEFT JOIN (SELECT item_id, aspect, cost, faulting FROM $costs) USING (item_id, aspect)
 ORDER BY list_position($items::VARCHAR[], item_id), item_id, aspect

@@ -58,6 +58,24 @@ def test_parquet_files_hold_the_public_tables_and_the_insights(hotels):
     assert files["alerts"].columns == hotels.alerts().columns and "DATE" in map(str, files["alerts"].types)
 
 
+def test_the_weakest_aspects_are_those_that_show_names(store):
+    said = {"Rude": ["The staff were rude."] * 12, "Kind": ["The staff were lovely."] * 40, "New": ["Rude staff."]}
+    rows = [
+        {"item": item, "text": f"{text} Night {night}.", "rating": 5 if item == "Kind" else 1}
+        for item, texts in said.items()
+        for night, text in enumerate(texts)
+    ]
+    query = "SELECT item_id, aspect FROM 'out/item_aspects.parquet' WHERE weakest"
+    for added, weakest in (
+        (rows[-1:], [("New", "service")]),
+        (rows, [("Rude", "service")]),
+    ):  # alone, then among others
+        store.ingest(added, preset="hotels")
+        store.export("out", table="item_aspects", overwrite=True)
+        shown = store.show([row.item_id for row in store.rank()])
+        assert duckdb.sql(query).fetchall() == [(row.item_id, row.aspect) for row in shown if row.weakest] == weakest
+
+
 def test_themes_are_exported_with_their_figures(store):
     said = ["The login code never arrives.", "The login code never came.", "Ads everywhere.", "I love the dark mode."]
     rows = [

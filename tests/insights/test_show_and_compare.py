@@ -288,7 +288,12 @@ def test_only_an_items_latest_reviews_are_quoted(store, monkeypatch):
     assert [quote["quote"] for quote in room.quotes] == ["The room was lovely."]
 
 
-@pytest.mark.parametrize("query", [trends, changes, costs, wordings])
+def cost_rows(database, selected):
+    with costs(database, selected) as table:
+        return database.rows("FROM $table", table=table)
+
+
+@pytest.mark.parametrize("query", [trends, changes, cost_rows, wordings])
 def test_asking_for_all_items_equals_asking_for_each(hotels, query):
     items = sorted(row.item_id for row in hotels.rank())
 
@@ -303,7 +308,7 @@ def test_asking_for_all_items_equals_asking_for_each(hotels, query):
         assert all(tables(database, None)) and not any(tables(database, ()))
 
 
-@pytest.mark.parametrize("query", [trends, changes, costs, wordings])
+@pytest.mark.parametrize("query", [trends, changes, cost_rows, wordings])
 def test_two_selections_can_be_open_at_once_and_leave_no_table_behind(hotels, query):
     with connection.reading(hotels.path) as database:
         with select(database, Selection(items=(REGENT,))) as regent:
