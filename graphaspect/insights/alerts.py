@@ -29,6 +29,7 @@ ORDER = {("complaint", True): 0, ("praise", False): 1, ("complaint", False): 2, 
 _MATTERS = """
     SELECT theme_id AS matter, theme_id, name, aspect, opinion FROM main.themes
     UNION ALL SELECT -1 - aspect_id, NULL, aspect, aspect, 'complaint' FROM _internal.aspects"""
+_NAMES = "SELECT item_id, name FROM _internal.items WHERE item_id IN (SELECT unnest($items::VARCHAR[]))"
 _LATEST = """
     SELECT shift, shift::VARCHAR AS part, matter, row, review_id, stars
     FROM (
@@ -100,7 +101,7 @@ def alerts_of(database: Database, findings: Findings) -> list[Alert]:
         versions = first_versions(database, findings.history, behind, found)
         quoted = _quotes(database, behind, found)
     matters = {record.pop("matter"): record for record in database.rows(_MATTERS).dicts()}
-    names = dict(database.rows("SELECT item_id, name FROM _internal.items").tuples)
+    names = dict(database.rows(_NAMES, items=list({shift.item_id for shift in found})).tuples)
     ordered = sorted(
         (
             precedence(shift.split, matters[shift.matter]["opinion"]),

@@ -13,13 +13,13 @@ _LETTER = rf"[^\W{UNSPACED_SCRIPTS}]"
 _LABEL = rf"(?:{_LETTER}|-){{1,63}}"
 _AT = r"(?:[@＠]|%40| @ | ?[(\[]at[)\]] ?)"
 _DOT = r"(?:\.| ?[(\[]dot[)\]] ?)"
-_HAS_AT = re.compile(r"[@＠]|%40|[(\[]at[)\]]", re.I)
+# Here and in _DIGITS, one class of characters comes first, which lets the search skip plain words quickly.
+_HAS_AT = re.compile(r"[@＠%(\[](?:(?<=[@＠])|(?<=%)40|(?<=[(\[])[aA][tT][)\]])")
 _EMAIL = re.compile(
     rf"{_LETTER}(?:{_LETTER}|[.%+'-]){{0,63}}{_AT}(?:{_LABEL}{_DOT}){{1,6}}(?:(?![\d_]){_LETTER}){{2,24}}", re.I
 )
 _DASHES = "\\-‐‑‒–−－"
 _GAP = rf"(?:[ \xa0\u202f]?[{_DASHES}/][ \xa0]?|[ \xa0\u202f.]|\. (?=\d{{3}})|\)[ {_DASHES}]?| ?\()"
-# Digits come first in the pattern, which lets the search skip plain words quickly.
 _DIGITS = re.compile(rf"\d(?:{_GAP}?\d){{{SHORTEST_PHONE - 1},}}")
 _OPENING = re.compile(r"\(?[+＋]? ?\(?$")
 _YEAR, _DAY = r"(?:19|20)\d\d", r"(?:[0-2]?\d|3[01])"
@@ -94,4 +94,6 @@ def hidden_words(text: str, masked_text: str) -> set[str]:
 def without(words: Set[str], label: str) -> str:
     """A theme's name or a quote, masked. Such text is cut from reviews, so it may hold mere pieces of an address."""
     label = masked(label)
+    if words.isdisjoint(map(str.lower, _WORD.findall(label))):
+        return label
     return _WORD.sub(lambda found: MASK * len(found[0]) if found[0].lower() in words else found[0], label)

@@ -50,10 +50,11 @@ def gather(
     detailing = selection if len(wanted) == front["summary"]["items"] else selection.of_subjects(tuple(wanted))
     with (
         alongside(database, partial(theme_rows.of_items, selection=detailing, items=len(wanted))) as themed,
+        alongside(database, partial(_together, selection=selection, items=items, aspects=aspects)) as pooled,
         select(database, detailing) as selected,
     ):
         found = details.of_items(database, selected, aspects, most_quotes)
-        together = _together(database, selection, items, aspects) if len(items) > 1 else None
+    together = pooled.result()
     found = {one: found[one] | {"themes": themed.result().get(one, [])} for one in wanted}
     while len(figures := _figures(items, found, together)) > MOST_FIGURE_BYTES and found:
         found = {one: found[one] for one in wanted[: int(0.9 * len(found) * MOST_FIGURE_BYTES / len(figures))]}
@@ -76,8 +77,10 @@ def _refuse_empty(database: Database, selection: Selection) -> None:
     raise GraphAspectError("This store has no reviews to report on. Run `graphaspect ingest FILE` first.")
 
 
-def _together(database: Database, selection: Selection, items: list[Item], aspects: list[str]) -> dict[str, Any]:
-    """What `themes` and `alerts` say of all the items."""
+def _together(database: Database, selection: Selection, items: list[Item], aspects: list[str]) -> dict[str, Any] | None:
+    """What `themes` and `alerts` say of all the items, if there are several."""
+    if len(items) == 1:
+        return None
     item_numbers = {item.item_id: number for number, item in enumerate(items)}
     numbers = {aspect: number for number, aspect in enumerate([*aspects, None])}
     found = [Alert(*row) for row in alerts(database, selection).tuples if row[0] in item_numbers][:MOST_ALERTS]

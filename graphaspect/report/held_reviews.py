@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -110,29 +111,30 @@ def fitting(
 
 
 def _first(database: Database, selection: Selection, order: Table, count: int, catalogue: Catalogue) -> HeldReviews:
-    with (
-        database.staged(_HELD, order=order, count=count) as held,
-        select(database, Selection(among=held)) as selected,
-    ):
+    with database.staged(_HELD, order=order, count=count) as held, ThreadPoolExecutor(1) as thread:
         reviews = database.columns(_REVIEWS, held=held)
+        masking = thread.submit(_masked, reviews.pop("document").tolist())  # Python's work, beside DuckDB's
         for number, segment in enumerate(catalogue.segments):
             grouped = replace(selection, group=segment.key)
             column = database.columns(_SEGMENT, held=held, grouped=grouped, values=segment.values)["value"]
             reviews[f"segment{number}"] = column
         estimates = database.columns(sql.load("report/held_estimates"), held=held)
         themes = database.columns(sql.load("report/held_themes"), held=held, themes=catalogue.themes)
-        mentions = _mentions(database, held, selected)
-    written = reviews.pop("document").tolist()
-    documents = [contacts.masked(document) for document in written]
-    hidden = {
-        place: contacts.hidden_words(own, document)
-        for place, (own, document) in enumerate(zip(written, documents, strict=True))
-        if own != document
-    }
-    _drop_masked_phrases(mentions, {place: documents[place].lower() for place in hidden})
-    texts = CodedTexts.of(documents)
-    private = set[str]().union(*hidden.values()) - {piece.strip().lower() for piece in texts.vocabulary}
+        with select(database, Selection(among=held)) as selected:
+            mentions = _mentions(database, held, selected)
+    texts, altered, private = masking.result()
+    _drop_masked_phrases(mentions, altered)
     return HeldReviews(reviews, estimates, mentions, themes, texts, _number_phrase_words(mentions), private, count)
+
+
+def _masked(written: list[str]) -> tuple[CodedTexts, dict[int, str], set[str]]:
+    """The masked texts; in lower case, by place, those that masking altered; and the words that it hid everywhere."""
+    documents = [contacts.masked(document) for document in written]
+    altered = [place for place, document in enumerate(documents) if document != written[place]]
+    hidden = {word for place in altered for word in contacts.hidden_words(written[place], documents[place])}
+    texts = CodedTexts.of(documents)
+    private = hidden - {piece.strip().lower() for piece in texts.vocabulary}
+    return texts, {place: documents[place].lower() for place in altered}, private
 
 
 def _mentions(database: Database, held: Table, selected: Selected) -> Columns:

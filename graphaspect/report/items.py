@@ -24,18 +24,27 @@ class Item(NamedTuple):
     prominence: int  # its place in the order in which a reader may open items
 
 
+class _Ranked(NamedTuple):
+    place: int
+    name: str
+    reviews: int
+
+
 def ranked_items(database: Database, priorities: dict[str, float], selection: Selection, aspects: int) -> list[Item]:
     """By item_id. Where not all fit, the best placed and the most reviewed are kept by turns."""
-    ranked = {row.item_id: row for row in rank(database, priorities, "score", selection, 1, None)}
-    standings = database.rows(sql.load("report/standings"), selection=selection).dicts()
-    ids = [standing.pop("item_id") for standing in standings]
+    ranked = {
+        item_id: _Ranked(place, name, reviews)
+        for place, item_id, name, reviews, *_ in rank(database, priorities, "score", selection, 1, None).tuples
+    }
+    ids = sorted(ranked)
     most_reviewed = enumerate(sorted(ids, key=lambda one: -ranked[one].reviews), 1)
     in_order = [one for _, one in sorted(most_reviewed, key=lambda pair: min(pair[0], ranked[pair[1]].place))]
+    in_order = in_order[: MOST_CELLS // aspects]
     shown = dict(zip(ids, item_names(ids, [ranked[one].name for one in ids]), strict=True))
-    count = min(MOST_CELLS // aspects, how_many_fit((len(json.dumps(shown[one])) for one in in_order), MOST_NAME_BYTES))
+    count = how_many_fit((len(json.dumps(shown[one])) for one in in_order), MOST_NAME_BYTES)
     prominence = {one: place for place, one in enumerate(in_order[:count])}
-    pairs = zip(ids, standings, strict=True)
-    return [Item(one, shown[one], standing, prominence[one]) for one, standing in pairs if one in prominence]
+    standings = database.rows(sql.load("report/standings"), selection=selection, items=list(prominence)).dicts()
+    return [Item(one := standing.pop("item_id"), shown[one], standing, prominence[one]) for standing in standings]
 
 
 def how_many_fit(sizes: Iterable[int], room: int) -> int:

@@ -2,17 +2,22 @@
 WITH spans AS (
     -- One row a review, so that its text is joined with little and read once.
     SELECT row, list(opinions) AS parts FROM $opinions AS opinions GROUP BY row
-), cut AS (
-    SELECT * EXCLUDE (document), lower(substr(document, cue_start + 1, cue_stop - cue_start)) AS own_cue,
-           lower(substr(document, opinion_start + 1, opinion_stop - opinion_start)) AS opinion,
-           CASE WHEN distance BETWEEN 1 AND $phrase_reach
-                THEN substr(document, least(cue_stop, opinion_stop) + 1, distance) END AS gap,
-           CASE WHEN cue_start = opinion_start AND cue_stop = opinion_stop
-                THEN lower(regexp_extract(substr(document, cue_stop + 1, $phrase_reach), '^ \pL+')) END AS next_word
+), near AS (
+    -- To find a place in a text takes as long as the text before it, so the few words that matter are cut out first.
+    SELECT * EXCLUDE (document), least(cue_start, opinion_start) AS skipped,
+           substr(document, skipped + 1, greatest(cue_stop + $phrase_reach, opinion_stop) - skipped) AS words
     FROM (
         SELECT concat_ws(chr(10), title, text) AS document, language, unnest(parts, recursive := true)
         FROM _internal.reviews AS reviews JOIN spans ON spans.row = reviews.rowid
     )
+), cut AS (
+    SELECT * EXCLUDE (words), lower(substr(words, cue_start - skipped + 1, cue_stop - cue_start)) AS own_cue,
+           lower(substr(words, opinion_start - skipped + 1, opinion_stop - opinion_start)) AS opinion,
+           CASE WHEN distance BETWEEN 1 AND $phrase_reach
+                THEN substr(words, least(cue_stop, opinion_stop) - skipped + 1, distance) END AS gap,
+           CASE WHEN cue_start = opinion_start AND cue_stop = opinion_stop
+                THEN lower(regexp_extract(substr(words, cue_stop - skipped + 1, $phrase_reach), '^ \pL+')) END AS next_word
+    FROM near
 ), stop_words AS (
     SELECT DISTINCT language, word AS stop_word FROM _internal.words WHERE is_stop
 ), subjects AS (
@@ -29,7 +34,10 @@ WITH spans AS (
     -- A stop word, such as "unfortunately", says nothing of its neighbour. Only the English lexicon is whole enough
     -- to rule words out.
     SELECT language, opinion, sign, abs(valence) AS strength
-    FROM (SELECT DISTINCT language, opinion, sign, translate(opinion, '-’', ' ''') AS entry FROM cut WHERE opinion <> '')
+    FROM (
+        SELECT *, translate(opinion, '-’', ' ''') AS entry
+        FROM (SELECT DISTINCT language, opinion, sign FROM cut WHERE opinion <> '')
+    )
     LEFT JOIN $lexicon USING (language, entry)
     WHERE coalesce(
             valence * sign > 0,

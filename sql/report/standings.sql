@@ -1,4 +1,4 @@
--- Each item's figures, with lists by aspect, by item_id as ties in a ranking are. The names are those of the page's script.
+-- The `items`' figures, with lists by aspect, by item_id as ties in a ranking are. The names are those of the page's script.
 -- `unmatched` counts the reviews with text that mention no aspect, those of them with 1 or 2 stars, and those of them
 -- whose language wasn't read.
 WITH counted AS (
@@ -14,6 +14,6 @@ WITH counted AS (
     SELECT item_id, list(cautious_stars ORDER BY aspect) AS cautious, list(own_margin ORDER BY aspect) AS margin,
            list(mention_stars ORDER BY aspect) AS mentionStars, list(thin::INTEGER ORDER BY aspect) AS thin,
            list(COLUMNS('^(stars|low|high|mentions|praised|faulted|voiced)$') ORDER BY aspect)
-    FROM _internal.item_stars($selection.arguments) GROUP BY item_id
+    FROM _internal.item_stars($selection.arguments) WHERE item_id IN (SELECT unnest($items::VARCHAR[])) GROUP BY item_id
 )
 SELECT * FROM counted JOIN by_aspect USING (item_id) ORDER BY item_id
