@@ -1,5 +1,7 @@
 """Fits the n-gram weights on a sample of the rated reviews."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from graphaspect.graph.word_weights import WordWeights
@@ -9,7 +11,7 @@ from graphaspect.mentions.polarity import read_polarity
 from graphaspect.mentions.taught import Taught, detect_taught_aspects
 from graphaspect.pipeline.job import Job
 from graphaspect.runtime.arrays import Columns
-from graphaspect.runtime.workers import Held
+from graphaspect.runtime.workers import Held, WorkLostError
 from graphaspect.stars.ngram_fit import (
     FeatureRows,
     feature_rows,
@@ -30,11 +32,25 @@ SAMPLE_BYTES = 50_000_000  # some 35,000 long reviews; more text costs time and 
 FEWEST_RATINGS = 10  # for an aspect to get n-gram weights of its own; set by judgement
 
 
-def learn_ngrams(job: Job, analyser: Analyser, words: WordWeights, taught: Taught | None) -> Ngrams:
-    return job.workers.retrying(lambda: job.workers.fetch(start_ngrams(job, analyser, words, taught)))
+def begin_ngrams(job: Job, analyser: Analyser) -> Held[Ngrams] | None:
+    """Start the fit before the words are weighed, unless aspects are rated: their mentions need the weights."""
+    _, with_aspect_ratings = reviews.count_rated(job.database)
+    if with_aspect_ratings < FEWEST_RATINGS:
+        with suppress(WorkLostError):
+            return _start(job, analyser, None, None)
+    return None
 
 
-def start_ngrams(job: Job, analyser: Analyser, words: WordWeights, taught: Taught | None) -> Held[Ngrams]:
+def learn_ngrams(
+    job: Job, analyser: Analyser, words: WordWeights, taught: Taught | None, begun: Held[Ngrams] | None
+) -> Ngrams:
+    if begun:
+        with suppress(WorkLostError):
+            return job.workers.fetch(begun)
+    return job.workers.retrying(lambda: job.workers.fetch(_start(job, analyser, words, taught)))
+
+
+def _start(job: Job, analyser: Analyser, words: WordWeights | None, taught: Taught | None) -> Held[Ngrams]:
     """Read the sample, and leave the rest to the workers. Its features are larger than its text, and stay with them."""
     workers = job.workers
     with reviews.sample(job.database, SAMPLE_BYTES, Selection(with_ratings=True, read=True)) as sampled:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from graphaspect.graph.word_weights import WordWeights
 from graphaspect.mentions.analyser import Analyser
 from graphaspect.pipeline import label_upkeep, model_upkeep, transfer, word_graph
 from graphaspect.pipeline.aspect_choice import borrow_seeds
@@ -11,7 +10,7 @@ from graphaspect.pipeline.estimates import estimate_reviews
 from graphaspect.pipeline.job import Job
 from graphaspect.pipeline.languages import settle_languages
 from graphaspect.pipeline.new_themes import extend_themes
-from graphaspect.pipeline.ngram_model import FEWEST_RATINGS, learn_ngrams
+from graphaspect.pipeline.ngram_model import FEWEST_RATINGS, begin_ngrams, learn_ngrams
 from graphaspect.pipeline.scores import Scorer
 from graphaspect.pipeline.teaching import stored_teaching, teach_aspects, teach_opinions
 from graphaspect.pipeline.themes import learn_themes
@@ -71,10 +70,12 @@ def refit(job: Job) -> None:
     reviews.drop_empty_items(database)
     aspect_tables.match_rating_names(database, ALL, job.aspects.rated_as)
     star_tables.clear(database)
-    analyser, words = _read_anew(job)
+    analyser, graphs = _count_anew(job)
+    begun = begin_ngrams(job, analyser)  # it keeps the workers busy while the links are written
+    words = word_graph.weigh_anew(job, analyser, graphs)
     label_upkeep.follow_sentences(job)
     taught = teach_aspects(database, analyser, words)
-    ngrams = learn_ngrams(job, analyser, words, taught)
+    ngrams = learn_ngrams(job, analyser, words, taught, begun)
     database.save_arrays("ngrams", vars(ngrams))
     scorer = teach_opinions(database, Scorer(analyser, words, ngrams, taught))
     scorer = scorer.with_themes(learn_themes(job, scorer))
@@ -94,12 +95,12 @@ def refit(job: Job) -> None:
     model_upkeep.refit(job)
 
 
-def _read_anew(job: Job) -> tuple[Analyser, WordWeights]:
+def _count_anew(job: Job) -> tuple[Analyser, dict[str, word_graph.Graph]]:
     """What the encoder taught may outlive a refit, and only the new graph shows which of its words have left."""
     analyser = job.analyser()
     reviews.mark_read(job.database, ALL, job.aspects.languages)
-    words = word_graph.rebuild(job, analyser)
-    return _read_anew(job) if transfer_tables.forget_absent(job.database) else (analyser, words)
+    graphs = word_graph.count_anew(job, analyser)
+    return _count_anew(job) if transfer_tables.forget_absent(job.database) else (analyser, graphs)
 
 
 def _take_in(job: Job, analyser: Analyser, new: Selection) -> None:

@@ -1,6 +1,7 @@
 """Reviews to sentences, words and links, and from the links to word weights. Each language has its own graph."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -20,16 +21,33 @@ from graphaspect.text.scanner import scan
 from graphaspect.text.seeds import Seeds
 
 
-def rebuild(job: Job, analyser: Analyser) -> WordWeights:
-    """Count all the stored reviews afresh, and run the cascade."""
-    database, found = job.database, []
+class Graph(NamedTuple):
+    """The counts of some reviews in one language. The store has the terms, but not yet the links."""
+
+    terms: Columns  # with their `term_id`
+    links: csr_array  # numbered as `terms`
+
+
+def count_anew(job: Job, analyser: Analyser) -> dict[str, Graph]:
+    """Count all the stored reviews afresh. `weigh_anew` must follow."""
+    database = job.database
     graph_tables.clear(database)
     _split_unread(job, ALL)
-    for language in reviews.languages_read(database):
-        terms, links = _count(job, analyser, language, Shards(database, Selection(read=True, language=language)))
+    return {
+        language: _count(job, analyser, language, Shards(database, Selection(read=True, language=language)))
+        for language in reviews.languages_read(database)
+    }
+
+
+def weigh_anew(job: Job, analyser: Analyser, graphs: dict[str, Graph]) -> WordWeights:
+    """Store the graphs' links, and run the cascade. The graphs are used up."""
+    found = []
+    for language in [*graphs]:
+        terms, links = graphs.pop(language)
         job.progress("Weighing words", 0, 1)
+        graph_tables.add_links(job.database, terms["term_id"], links, 1)
         weights = _weigher(analyser, language).weigh_all(links, terms["key"], job.workers.map)
-        graph_tables.add_weights(database, terms["term_id"], weights)
+        graph_tables.add_weights(job.database, terms["term_id"], weights)
         found.append(WordWeights.of(terms["key"], weights))
     return WordWeights.joined(found, analyser.aspects)
 
@@ -39,7 +57,8 @@ def extend(job: Job, analyser: Analyser, new: Selection) -> WordWeights:
     database, found = job.database, []
     _split_unread(job, new)
     for language in reviews.languages_read(database, new):
-        terms, _ = _count(job, analyser, language, Shards(database, replace(new, read=True, language=language)))
+        terms, links = _count(job, analyser, language, Shards(database, replace(new, read=True, language=language)))
+        graph_tables.add_links(database, terms["term_id"], links, 1)
         counted = terms["term_id"][terms["sentences"] != 0]
         pairs, near, known = graph_tables.surroundings(database, counted)
         ids = near["term_id"]
@@ -52,12 +71,14 @@ def extend(job: Job, analyser: Analyser, new: Selection) -> WordWeights:
 
 def subtract(job: Job, analyser: Analyser, retired: Table) -> None:
     for language in reviews.languages_read(job.database, table=retired):
-        _count(job, analyser, language, Shards(job.database, Selection(read=True, language=language), retired), sign=-1)
+        shards = Shards(job.database, Selection(read=True, language=language), retired)
+        terms, links = _count(job, analyser, language, shards, sign=-1)
+        graph_tables.add_links(job.database, terms["term_id"], links, -1)
     graph_tables.forget(job.database, retired)
 
 
-def _count(job: Job, analyser: Analyser, language: str, shards: Shards, sign: int = 1) -> tuple[Columns, csr_array]:
-    """Append the shards' counts to the store's. Returns their terms, each with its `term_id`, and their links."""
+def _count(job: Job, analyser: Analyser, language: str, shards: Shards, sign: int = 1) -> Graph:
+    """Append the shards' sentences, and their counts of words and terms, to the store's."""
     database, total = job.database, CountSum()
     for counts in job.over("Linking words", count_shard, shards, analyser):
         total.add(counts)
@@ -65,9 +86,7 @@ def _count(job: Job, analyser: Analyser, language: str, shards: Shards, sign: in
             graph_tables.add_sentences(database, counts.sentences)
     terms = total.terms(sign)
     ids = graph_tables.add_counts(database, language, total.words(sign), terms)
-    links = total.links()
-    graph_tables.add_links(database, ids, links, sign)
-    return terms | {"term_id": ids}, links
+    return Graph({"key": terms["key"], "sentences": terms["sentences"], "term_id": ids}, total.links())
 
 
 def count_shard(shard: Columns, analyser: Analyser) -> Counts:
