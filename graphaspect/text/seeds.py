@@ -49,17 +49,19 @@ class Seeds:
     def __init__(self, seeds: Mapping[str, Sequence[str]], ignore: Sequence[str], language: str) -> None:
         written = [*dict.fromkeys(seed for listed in (*seeds.values(), ignore) for seed in listed)]
         text = parse(written, language)
-        bounds = text.token_bounds
+        bounds = text.token_bounds.tolist()
         self.term_of: dict[str, str] = {}
         entries: dict[str, list[int]] = {}
         spelled: dict[tuple[str, ...], str] = {}
+        # Lists by token, since a slice of one costs a fraction of an array's.
+        spellings, stems = ([*map(forms.__getitem__, text.tokens.tolist())] for forms in (text.spellings, text.stems))
+        spelling_keys, stem_keys = text.spelling_keys[text.tokens].tolist(), text.stem_keys[text.tokens].tolist()
         for seed, start, stop in zip(written, bounds[:-1], bounds[1:], strict=True):
-            exact, tokens = seed.startswith("="), text.tokens[start:stop]
-            forms, keys = (text.spellings, text.spelling_keys) if exact else (text.stems, text.stem_keys)
-            self.term_of[seed] = term = ("=" if exact else "") + " ".join(forms[token] for token in tokens)
-            if len(tokens):
-                entries[term] = keys[tokens].tolist()
-                spelled[tuple(text.spellings[token] for token in tokens)] = term
+            mark, forms, keys = ("=", spellings, spelling_keys) if seed.startswith("=") else ("", stems, stem_keys)
+            self.term_of[seed] = term = mark + " ".join(forms[start:stop])
+            if start < stop:
+                entries[term] = keys[start:stop]
+                spelled[tuple(spellings[start:stop])] = term
         self.terms = sorted(entries)
         self.keys = np.array([term_key(term, language) for term in self.terms], np.int64)
         self._index = KeyIndex(self.keys)
