@@ -1,6 +1,6 @@
 """The few complaints that an ingest ends with."""
 
-from graphaspect.insights.theme_figures import Figures, theme_figures
+from graphaspect.insights.theme_figures import Figures, by_importance, theme_figures
 from graphaspect.insights.theme_lookup import COMPLAINT, has_themes
 from graphaspect.insights.theme_sums import tally
 from graphaspect.insights.theme_trends import theme_shifts
@@ -29,7 +29,9 @@ def top_complaints(database: Database, new: Selection | None) -> tuple[Rows, boo
 
 
 def _costliest(database: Database, selection: Selection) -> Rows:
+    sums = tally(database, selection, pooled=True, opinion=COMPLAINT)
+    shown = {theme.theme_id for theme in by_importance(database, sums)[:MOST_COMPLAINTS]}
     # A few new reviews have no history of their own.
-    shifts = theme_shifts(database, selection, pooled=True, opinion=COMPLAINT) if selection == ALL else {}
-    figures = theme_figures(database, tally(database, selection, pooled=True, opinion=COMPLAINT), shifts, {})
+    shifts = theme_shifts(database, selection, pooled=True, among=shown) if selection == ALL else {}
+    figures = theme_figures(database, sums, shifts, {})
     return Rows(Figures._fields, [*map(tuple, figures.values())][:MOST_COMPLAINTS])

@@ -1,5 +1,6 @@
 """Themes over time: their shares by period, and the shifts that `alerts` would name."""
 
+from collections.abc import Set
 from contextlib import AbstractContextManager
 
 from graphaspect.insights.shares import Split
@@ -19,14 +20,20 @@ _SHARES = """
 
 
 def theme_shifts(
-    database: Database, selection: Selection, *, pooled: bool, opinion: int | None = None, each_part: bool = False
+    database: Database,
+    selection: Selection,
+    *,
+    pooled: bool,
+    opinion: int | None = None,
+    each_part: bool = False,
+    among: Set[int] | None = None,
 ) -> dict[Key, Split]:
     """The reviews before and since each shift. `pooled` reviews are tested as those of one item are.
 
-    With `each_part`, false alarms are bounded for each part, not for all.
+    With `each_part`, false alarms are bounded for each part, not for all. `among` names the only themes wanted.
     """
     themes = {theme_id for (theme_id,) in database.rows(_THEMES, opinion=opinion).tuples}
-    if not themes:
+    if not (themes := themes if among is None else themes & among):
         return {}
     with (
         database.staged(_PARTS, selection=selection, pooled=pooled) as reviews,
