@@ -30,26 +30,49 @@ def cosines(vectors: csr_array) -> Floats:
 def average_linkage(similarities: Floats, sizes: Doubles, least: float) -> Places:
     """Each row's cluster, once no two clusters have a mean similarity of `least`. It uses its arguments up."""
     np.fill_diagonal(similarities, -np.inf)
-    clusters, gone = np.arange(len(sizes)), np.zeros(len(sizes), np.float32)
-    # Nearest-neighbour chains: follow best neighbours until two are each other's, and join those.
-    for start in np.flatnonzero(similarities.max(axis=1) >= least).tolist():
-        chain = [start]
-        while chain and not gone[start]:
-            last = chain[-1]
-            row = similarities[last] + gone
-            best = int(row.argmax())
-            if row[best] < least:
-                break
-            if len(chain) < 2 or row[chain[-2]] < row[best]:
-                chain.append(best)
-                continue
-            kept, joined = sorted((chain.pop(), chain.pop()))
-            share = sizes[kept] / (sizes[kept] + sizes[joined])
-            similarities[kept] = similarities[:, kept] = share * similarities[kept] + (1 - share) * similarities[joined]
-            sizes[kept] += sizes[joined]
-            clusters[clusters == joined], gone[joined] = kept, -np.inf
-            chain = chain or [start]
+    clusters, chain = np.arange(len(sizes)), np.empty(len(sizes), np.intp)
+    starts = np.flatnonzero(similarities.max(axis=1) >= least)
+    _join_chains(similarities, sizes, np.float32(least), starts, chain, np.zeros(len(sizes), np.float32), clusters)
     return np.unique(clusters, return_inverse=True)[1]
+
+
+@kernel()
+def _join_chains(
+    similarities: Floats,
+    sizes: Doubles,
+    least: np.float32,
+    starts: Places,
+    chain: Places,
+    gone: Floats,
+    clusters: Places,
+) -> None:
+    """Nearest-neighbour chains: follow best neighbours until two are each other's, and join those."""
+    for start in starts:
+        chain[0], length = start, 1
+        while not gone[start]:
+            last, best, highest = chain[length - 1], -1, least
+            for other in range(len(gone)):
+                similarity = similarities[last, other] + gone[other]
+                if similarity >= highest and (similarity > highest or best < 0):
+                    best, highest = other, similarity
+            if best < 0:
+                break
+            if length < 2 or similarities[last, chain[length - 2]] < highest:
+                chain[length], length = best, length + 1
+                continue
+            kept, joined = min(last, chain[length - 2]), max(last, chain[length - 2])
+            share = sizes[kept] / (sizes[kept] + sizes[joined])
+            for other in range(len(gone)):
+                similarities[kept, other] = (
+                    share * similarities[kept, other] + (1 - share) * similarities[joined, other]
+                )
+                clusters[other] = kept if clusters[other] == joined else clusters[other]
+            for other in range(len(gone)):
+                if not gone[other]:
+                    similarities[other, kept] = similarities[kept, other]
+            sizes[kept] += sizes[joined]
+            gone[joined], length = -np.inf, max(length - 2, 1)
+            chain[0] = start
 
 
 @kernel()

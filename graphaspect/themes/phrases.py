@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from graphaspect.runtime.arrays import Doubles, Ints, Keys, Mask, Places
+from graphaspect.runtime.gather import gather, places_where
 from graphaspect.text import NEGATION, STOP
 from graphaspect.text.keys import KeyIndex
 from graphaspect.text.language import COPULA
@@ -72,10 +73,10 @@ class Edges:
 
 def find_edges(clauses: Clauses) -> Edges:
     text, kinds = clauses.text, clauses.kinds
-    is_content, is_negation = text.flags & STOP == 0, (text.flags & NEGATION > 0).take(text.tokens)
-    opens = (is_content | (kinds & Kind.OPENER.value > 0)).take(text.tokens) | is_negation
-    closes = is_content.take(text.tokens)
-    closers = np.flatnonzero((kinds & Kind.CLOSER.value > 0).take(text.tokens))
+    is_content, is_negation = text.flags & STOP == 0, gather(text.flags & NEGATION > 0, text.tokens)
+    opens = gather(is_content | (kinds & Kind.OPENER.value > 0), text.tokens) | is_negation
+    closes = gather(is_content, text.tokens)
+    closers = places_where(kinds & Kind.CLOSER.value > 0, text.tokens)
     closes[closers] = _is_particle(clauses, closers)
     helpers = np.flatnonzero(is_negation[1:])
     helpers = helpers[kinds[text.tokens[helpers]] & Kind.AUXILIARY.value > 0]

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphaspect.runtime.arrays import Doubles, Ints, Mask, Places
+from graphaspect.runtime.arrays import Doubles, Ints, Mask
+from graphaspect.runtime.gather import gather
 from graphaspect.text import NEGATION
 from graphaspect.themes.clauses import COMPLAINT, Clauses
 from graphaspect.themes.cues import Matches
@@ -31,11 +32,11 @@ class Roles:
 
 def find_roles(clauses: Clauses, terms: Terms, matches: Matches, opinion: int) -> Roles:
     polarity, size = clauses.polarity, len(clauses.text.tokens)
-    numbers: Places = np.full(size, len(terms.keys))
+    numbers = np.full(size, len(terms.keys), np.int32)
     numbers[terms.places] = terms.numbers
 
     def of_tokens(is_so: Mask) -> Mask:
-        return np.append(is_so, False).take(numbers)
+        return gather(np.append(is_so, False), numbers)
 
     # Only a lexicon tells "long wait" from "long pants".
     judges = of_tokens(terms.judge(opinion) | terms.is_quality & (not polarity.has_lexicon))
@@ -43,7 +44,7 @@ def find_roles(clauses: Clauses, terms: Terms, matches: Matches, opinion: int) -
     judges |= is_plain & (polarity.valences * opinion >= JUDGING_VALENCE)
     if opinion == COMPLAINT:
         objects = (clauses.text.flags & NEGATION > 0) | (clauses.kinds & Kind.OPENER.value > 0)
-        judges |= objects.take(clauses.text.tokens)
+        judges |= gather(objects, clauses.text.tokens)
     cue_of, singles = np.full(size, NO_CUE, np.int32), matches.where(matches.firsts == matches.lasts)
     cue_of[singles.firsts] = singles.themes
     weights = np.log(1 + len(terms.places) / (1 + terms.uses))
@@ -56,5 +57,5 @@ def find_roles(clauses: Clauses, terms: Terms, matches: Matches, opinion: int) -
         is_fault=of_tokens(terms.is_specific & terms.judge(opinion)),
         judges=judges,
         cue_of=cue_of,
-        weights=np.append(weights, 0).take(numbers),
+        weights=gather(np.append(weights, 0), numbers),
     )

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from graphaspect.graph.similarity import presence
 from graphaspect.runtime.arrays import Doubles, Mask, Places
+from graphaspect.runtime.gather import gather, places_where
 from graphaspect.text.keys import KeyIndex
 from graphaspect.themes.candidates import Candidates
 from graphaspect.themes.clauses import COMPLAINT, PRAISE, Clauses
@@ -34,7 +35,7 @@ class Side:
     def __init__(self, clauses: Clauses, terms: Terms, opinion: int, weights: Doubles) -> None:
         """`weights` says how many of the store's reviews each of the sample's stands for."""
         self._clauses, self._terms, self._opinion, self._weights = clauses, terms, opinion, weights
-        size, is_sided = len(terms.keys), clauses.opinions[clauses.of_tokens[terms.places]] == opinion
+        size, is_sided = len(terms.keys), gather(clauses.opinions == opinion, clauses.of_tokens[terms.places])
         self._uses = np.bincount(terms.numbers[is_sided], minlength=size)
         self._all_uses = np.bincount(terms.numbers, minlength=size)
         is_sided &= self._uses[terms.numbers] >= FEWEST_USES
@@ -84,11 +85,11 @@ class Side:
     def wordings(self) -> csr_array:
         """[passage, two words in a row]: 1 where it has them. Stop words count, as in "not close", but no article."""
         clauses, tokens = self._clauses, self._clauses.text.tokens
-        is_taken = (clauses.opinions == self._opinion)[clauses.of_tokens]
-        is_taken &= (clauses.kinds & Kind.ARTICLE.value == 0).take(tokens)
-        places = np.flatnonzero(is_taken[:-1] & is_taken[1:] & (np.diff(clauses.of_tokens) == 0))
+        is_taken = gather(clauses.opinions == self._opinion, clauses.of_tokens)
+        is_taken &= gather(clauses.kinds & Kind.ARTICLE.value == 0, tokens)
+        places = np.flatnonzero(is_taken[:-1] & is_taken[1:] & (clauses.of_tokens[1:] == clauses.of_tokens[:-1]))
         pairs = KeyIndex(tokens[places].astype(np.int64) << 32 | tokens[places + 1]).indices
-        kept = np.bincount(pairs)[pairs] >= FEWEST_USES
+        kept = places_where(np.bincount(pairs) >= FEWEST_USES, pairs)
         shape = self.contents.shape[0], int(pairs.max(initial=0)) + 1
         return presence(clauses.passages[clauses.of_tokens[places[kept]]], pairs[kept], shape)
 

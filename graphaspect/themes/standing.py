@@ -5,6 +5,7 @@ from scipy.sparse import coo_array
 
 from graphaspect.graph.similarity import presence
 from graphaspect.runtime.arrays import Mask
+from graphaspect.runtime.gather import places_where
 from graphaspect.text import STOP
 from graphaspect.text.keys import KeyIndex
 from graphaspect.themes.clauses import Clauses
@@ -22,11 +23,14 @@ FOREIGN_STOP_SHARE = 0.4  # of the usual share of stop words
 def main_terms(clauses: Clauses, matches: Matches, opinion: int) -> list[dict[int, float]]:
     """The keys of the terms that each theme mostly has, with its share of their uses in clauses of the opinion."""
     index, count = KeyIndex(clauses.keys), matches.themes.max() + 1
-    terms, passages = index.indices[clauses.text.tokens], clauses.passages[clauses.of_tokens[matches.firsts]]
-    totals = np.bincount(terms[(clauses.opinions == opinion)[clauses.of_tokens]])
+    tokens, passages = clauses.text.tokens, clauses.passages[clauses.of_tokens[matches.firsts]]
+    sided = np.bincount(
+        tokens[places_where(clauses.opinions == opinion, clauses.of_tokens)], minlength=len(index.indices)
+    )
+    totals = np.bincount(index.indices, sided)
     sizes = np.diff(presence(matches.themes, passages, (count, passages.max() + 1)).indptr)
-    ends = presence(np.tile(matches.themes, 2), np.append(matches.firsts, matches.lasts), (count, len(terms))).tocoo()
-    uses = coo_array((ends.data, (ends.row, terms[ends.col])))
+    ends = presence(np.tile(matches.themes, 2), np.append(matches.firsts, matches.lasts), (count, len(tokens))).tocoo()
+    uses = coo_array((ends.data, (ends.row, index.indices[tokens[ends.col]])))
     uses.sum_duplicates()
     found: list[dict[int, float]] = [{} for _ in sizes]
     is_main = uses.data >= MAIN_SHARE * sizes[uses.row]
@@ -53,7 +57,7 @@ def is_matter(name: Name, decided_share: float, main: dict[int, float], has_lexi
 def are_foreign(clauses: Clauses, matches: Matches) -> Mask:
     """Reviews in another language share their words, whatever they are about. They lack the store's stop words."""
     text, reviews = clauses.text, clauses.reviews[clauses.of_tokens[matches.firsts]]
-    stops = np.diff(np.append(0, np.cumsum((text.flags & STOP > 0).take(text.tokens)))[text.token_bounds])
+    stops = np.diff(np.searchsorted(places_where(text.flags & STOP > 0, text.tokens), text.token_bounds))
     shares = stops[reviews] / np.diff(text.token_bounds)[reviews]
     usual = stops.sum() / len(text.tokens)
     return np.bincount(matches.themes, shares) < FOREIGN_STOP_SHARE * usual * np.bincount(matches.themes)

@@ -6,7 +6,8 @@ import numpy as np
 
 from graphaspect.aspects.discovery.word_classes import Neighbours, is_lone_letter
 from graphaspect.aspects.discovery.words import discovery_words
-from graphaspect.runtime.arrays import Doubles, Floats, Keys, Mask, Places
+from graphaspect.runtime.arrays import Doubles, Keys, Mask, Places
+from graphaspect.runtime.gather import gather
 from graphaspect.text.scanner import CAPITAL, SHOUTED
 from graphaspect.themes.clauses import Clauses
 from graphaspect.themes.words import Kind, has_synonyms
@@ -48,31 +49,35 @@ def find_terms(clauses: Clauses) -> Terms:
     places = np.flatnonzero(clauses.is_term)
     places = places[~is_lone_letter(text, places)]
     keys, numbers = np.unique(clauses.keys, return_inverse=True)
-    numbers, kinds = numbers[text.tokens[places]], clauses.kinds[text.tokens[places]]
+    numbers, kinds = gather(numbers, text.tokens[places]), gather(clauses.kinds, text.tokens[places])
     uses = np.bincount(numbers, minlength=len(keys))
 
-    def mean(values: "Mask | Floats") -> Doubles:
-        return np.bincount(numbers, values, len(keys)) / (uses + SHARE_PSEUDO_COUNT)
+    def share(is_so: Mask) -> Doubles:
+        return np.bincount(numbers[is_so], minlength=len(keys)) / (uses + SHARE_PSEUDO_COUNT)
 
     def listed(kind: Kind) -> Mask:
-        return mean(kinds & kind.value > 0) >= LISTED_SHARE
+        return share(kinds & kind.value > 0) >= LISTED_SHARE
 
     is_inner = (clauses.of_tokens[places - 1] == clauses.of_tokens[places]) & (places > 0)
-    before = clauses.kinds[text.tokens[places - 1]] * is_inner
-    second_before = clauses.kinds[text.tokens[np.maximum(places - 2, 0)]] * (is_inner & polarity.extends[places - 1])
+    before = gather(clauses.kinds, text.tokens[places - 1]) * is_inner
+    second_before = gather(clauses.kinds, text.tokens.take(places - 2, mode="clip")) * (
+        is_inner & polarity.extends[places - 1]
+    )
     ends_phrase = ~np.append(polarity.extends, False)[places + 1]
-    is_noun = mean(((before | second_before) & Kind.ARTICLE.value > 0) & ends_phrase) >= NOUN_SHARE
+    is_noun = share(((before | second_before) & Kind.ARTICLE.value > 0) & ends_phrase) >= NOUN_SHARE
     is_quality = listed(Kind.QUALITY)
     if discovery_words(text.language).has_intensifiers:
         neighbours = Neighbours(text)
         qualities = neighbours.qualities()
-        is_quality |= (mean(qualities[places]) >= LISTED_SHARE) & ~listed(Kind.FAULT)
+        is_quality |= (share(qualities[places]) >= LISTED_SHARE) & ~listed(Kind.FAULT)
         is_noun |= (
-            mean(neighbours.marked_nouns(qualities | neighbours.among(neighbours.words.verdicts))[places]) >= NOUN_SHARE
+            share(neighbours.marked_nouns(qualities | neighbours.among(neighbours.words.verdicts))[places])
+            >= NOUN_SHARE
         )
-    is_subject = mean(before & Kind.DEMONSTRATIVE.value > 0) >= SUBJECT_SHARE
-    is_name = mean(is_inner & (text.marks[places] & (CAPITAL | SHOUTED) == CAPITAL)) >= NAME_SHARE
-    valences = mean((polarity.valences if polarity.has_lexicon else clauses.values)[places])
+    is_subject = share(before & Kind.DEMONSTRATIVE.value > 0) >= SUBJECT_SHARE
+    is_name = share(is_inner & (text.marks[places] & (CAPITAL | SHOUTED) == CAPITAL)) >= NAME_SHARE
+    values = (polarity.valences if polarity.has_lexicon else clauses.values)[places]
+    valences = np.bincount(numbers, values, len(keys)) / (uses + SHARE_PSEUDO_COUNT)
     is_vague = listed(Kind.WEAK) | is_subject | is_name
     if not polarity.has_lexicon:
         valences[is_vague] = 0  # "months" goes with few stars, but doesn't say what is wrong

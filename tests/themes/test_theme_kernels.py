@@ -1,6 +1,7 @@
 """The kernels that profile groups of cues and find bursts, against their plain formulas."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -47,3 +48,19 @@ def test_burst_sentences_have_a_wording_that_crowds_in_one_groups_reviews():
                 plain |= {*crowd}
     found = bursts.burst_sentences(texts, [groups], 1000)
     assert plain and [*zip(*found, strict=True)] == [tuple(column[at] for column in table) for at in sorted(plain)]
+
+
+def test_wordings_are_plain_terms_and_pairs_of_them_that_stand_close_in_a_sentence():
+    rng, terms = np.random.default_rng(0), ["wasp", "towel", "kettle", "pillow", "drain", "Oslo"]
+    lines = [rng.choice([*terms, *["the"] * 6], rng.integers(2, 9)).tolist() for _ in range(120)]
+    documents, plain, found = [" ".join(line) for line in lines], defaultdict(list), defaultdict(list)
+    for sentence, line in enumerate(lines):
+        own = [(at, word) for at, word in enumerate(line) if word != "the"]
+        pairs = [(one, other) for (at, one), (later, other) in pairwise(own) if later - at <= bursts.GAP]
+        for wording in [*((word,) for _, word in own), *pairs]:
+            if "Oslo" not in wording:
+                plain[wording].append(sentence)
+    _, wordings, sentences = bursts._wordings([parse(documents[:50]), parse(documents[50:])])
+    for wording, sentence in zip(wordings, sentences, strict=True):
+        found[wording].append(sentence)
+    assert sorted(found.values()) == sorted(own for own in plain.values() if len(own) >= bursts.FEWEST_REVIEWS)
