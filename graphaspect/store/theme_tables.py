@@ -18,7 +18,7 @@ def sample(database: Database, language: str, most_bytes: int, opinion: int) -> 
     `weight` says how many of the store's reviews each stands for.
     """
     query = sql.load("store/themes/sample")
-    sizes = {"most_bytes": most_bytes, "row_bytes": ROW_BYTES}
+    sizes = {"most_bytes": most_bytes, "row_bytes": ROW_BYTES, "most_reviews": most_bytes // ROW_BYTES + 1}
     with database.staged(query, language=language, opinion=opinion, **sizes) as sampled:
         return _one_shard(database, sampled)
 
