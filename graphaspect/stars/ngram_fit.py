@@ -1,6 +1,6 @@
 """Fits the n-grams' weights: each shard's feature matrices, gathered on common columns, then ridge regressions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,24 +60,17 @@ def feature_rows(review_ids: Keys, keys: TokenKeys, poolings: list[csr_array]) -
 def gather_features(*shards: FeatureRows) -> FeatureSample:
     """Choose the features of one or more shards. Their matrices are used up, to save memory."""
     review_ids = np.concatenate([shard.review_ids for shard in shards])
-    index = KeyIndex(np.concatenate([shard.keys for shard in shards]))
-    reviews = np.bincount(index.indices, np.concatenate([shard.reviews for shard in shards]))
-    is_pair = np.zeros(len(index.keys), np.bool_)
-    is_pair[index.indices] = np.concatenate([shard.is_pair for shard in shards])
-    chosen, scales = _choose_features(index.keys, reviews, is_pair, len(review_ids))
-    columns = np.full(len(index.keys), -1, np.int32)
-    columns[chosen] = np.arange(len(chosen))
-    of_shards = np.split(columns[index.indices], np.cumsum([len(shard.keys) for shard in shards])[:-1])
+    keys, scales, of_shards = _common_columns(shards, len(review_ids))
     poolings, entries = len(shards[0].matrices), sum(matrix.nnz for shard in shards for matrix in shard.matrices)
     parts = (
-        (shard.matrices.pop(0), (own + np.int32(len(chosen)) * (own >= 0) if pooling else own)[:, None])
+        (shard.matrices.pop(0), (own + np.int32(len(keys)) * (own >= 0) if pooling else own)[:, None])
         for pooling in range(poolings)
         for shard, own in zip(shards, of_shards, strict=True)
     )
     rows = _stacked(parts, np.tile(scales, min(poolings, 2)), poolings * len(review_ids), entries)
     order = np.argsort(review_ids)
     places = order + len(order) * np.arange(poolings)[:, None]
-    return FeatureSample(index.keys[chosen], scales, rows, places, folds_of(review_ids[order]))
+    return FeatureSample(keys, scales, rows, places, folds_of(review_ids[order]))
 
 
 def fit_overall(sample: FeatureSample, overall: Doubles) -> Floats:
@@ -118,7 +111,21 @@ def ngrams_of(sample: FeatureSample, rated: Places, *fits: Floats) -> Ngrams:
     return Ngrams(sample.keys, rated, np.ascontiguousarray(np.dstack(weights)))
 
 
-def _choose_features(keys: Keys, reviews: np.ndarray, is_pair: Mask, total: int) -> tuple[Places, Floats]:
+def _common_columns(shards: Sequence[FeatureRows], total: int) -> tuple[Keys, Floats, list[Ints]]:
+    """The chosen features' keys and scales, and each shard's keys' columns among them, or -1."""
+    index = KeyIndex(np.concatenate([shard.keys for shard in shards]))
+    of_shards = np.split(index.indices, np.cumsum([len(shard.keys) for shard in shards])[:-1])
+    reviews, is_pair = np.zeros(len(index.keys), np.int32), np.zeros(len(index.keys), np.bool_)
+    for shard, own in zip(shards, of_shards, strict=True):
+        reviews[own] += shard.reviews
+        is_pair[own] = shard.is_pair
+    chosen, scales = _choose_features(index.keys, reviews, is_pair, total)
+    columns = np.full(len(index.keys), -1, np.int32)
+    columns[chosen] = np.arange(len(chosen))
+    return index.keys[chosen], scales, [gather(columns, own) for own in of_shards]
+
+
+def _choose_features(keys: Keys, reviews: Ints, is_pair: Mask, total: int) -> tuple[Places, Floats]:
     """The commonest features, from the number of reviews that hold each, and how freely each may take weight."""
     common = np.flatnonzero(reviews >= FEWEST_REVIEWS)
     chosen = common[np.lexsort((keys[common], -reviews[common]))[:MOST_FEATURES]]
