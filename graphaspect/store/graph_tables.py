@@ -10,6 +10,7 @@ from graphaspect.store.database import Database
 from graphaspect.store.selection import Selection, Table
 
 WRITTEN_AT_ONCE = 4_000_000  # links
+TERMS_AT_ONCE = 100_000  # whose weights are written
 
 
 def clear(database: Database) -> None:
@@ -120,6 +121,8 @@ def spellings(database: Database) -> Rows:
 
 
 def add_weights(database: Database, ids: Ints, weights: Doubles) -> None:
-    rows, aspects = np.nonzero(weights)
-    columns: Columns = {"term_id": ids[rows], "aspect": aspects, "weight": weights[rows, aspects]}
-    database.insert("_internal.term_weights", aspect_tables.with_ids(database, columns))
+    for start in range(0, len(ids), TERMS_AT_ONCE):
+        some = weights[start : start + TERMS_AT_ONCE]
+        rows, aspects = np.nonzero(some)
+        columns: Columns = {"term_id": ids[start + rows], "aspect": aspects, "weight": some[rows, aspects]}
+        database.insert("_internal.term_weights", aspect_tables.with_ids(database, columns))
