@@ -26,6 +26,8 @@ LARGEST_SAFE_INTEGER = 2**53 - 1
 MOST_TABLE_ROWS = 2000  # rich lays out about this many in a second
 # Control characters, and the marks that reverse the direction of the text after them.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_FORMULA = re.compile(FORMULA_START)
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -78,11 +80,8 @@ def print_rows(rows: AnyRows, format: Format, render: Callable[[AnyRows], Render
         quoted = _quoted_places(records := rows.dicts())
         print("[" + ",\n ".join(json.dumps(_jsonable(record, quoted)) for record in records) + "]")
     elif format is Format.csv:
-        writer, shown = csv.writer(sys.stdout, lineterminator="\n"), sys.stdout.isatty()
-        columns = [_flat(name, [row[place] for row in rows.tuples]) for place, name in enumerate(rows.columns)]
-        writer.writerows(
-            [_csv_cell(value, shown) for value in row] for row in [rows.columns, *zip(*columns, strict=True)]
-        )
+        columns = [_csv_column(name, [row[place] for row in rows.tuples]) for place, name in enumerate(rows.columns)]
+        csv.writer(sys.stdout, lineterminator="\n").writerows(zip(*columns, strict=True))
     else:
         console().print(render(rows))
     for note in rows.notes:
@@ -94,13 +93,15 @@ def _quoted_places(value: Any, place: Place = ()) -> set[Place]:
     if isinstance(value, dict):
         return {found for key, inner in value.items() for found in _quoted_places(inner, (*place, key))}
     if isinstance(value, list | tuple):
-        return {found for inner in value for found in _quoted_places(inner, place)}
+        return {found for inner in value if not isinstance(inner, str) for found in _quoted_places(inner, place)}
     if isinstance(value, int | Decimal) and (abs(int(value)) > LARGEST_SAFE_INTEGER or place[-1] == "review_id"):
         return {place}
     return set()
 
 
 def _jsonable(value: Any, quoted: set[Place], place: Place = ()) -> Any:
+    if isinstance(value, str | None):
+        return value
     if isinstance(value, dict):
         return {str(key): _jsonable(inner, quoted, (*place, key)) for key, inner in value.items()}
     if isinstance(value, list | tuple):
@@ -111,22 +112,23 @@ def _jsonable(value: Any, quoted: set[Place], place: Place = ()) -> Any:
         return float(value) if math.isfinite(value) else None
     if isinstance(value, date | time):
         return value.isoformat()
-    return value if isinstance(value, str | int | None) else str(value)
+    return value if isinstance(value, int) else str(value)
 
 
-def _flat(name: str, column: list[Any]) -> list[Any]:
-    """A column's values, with lists and structs as JSON text."""
-    if not any(isinstance(value, dict | list) for value in column):
-        return column
-    values = _jsonable(column, _quoted_places(column, (name,)), (name,))
-    return [json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value for value in values]
+def _csv_column(name: str, values: list[Any]) -> list[Any]:
+    """A column's heading and cells, with lists and structs as JSON text."""
+    kinds, on_terminal = set(map(type, values)), sys.stdout.isatty()
+    if any(issubclass(kind, dict | list) for kind in kinds):
+        values = _jsonable(values, _quoted_places(values, (name,)), (name,))
+        values = [_as_json(value) if isinstance(value, dict | list) else value for value in values]
+    if any(issubclass(kind, str | dict | list) for kind in kinds):
+        values = [_csv_text(value, on_terminal) if isinstance(value, str) else value for value in values]
+    return [_csv_text(name, on_terminal), *values]
 
 
-def _csv_cell(value: Any, on_terminal: bool) -> Any:
-    if not isinstance(value, str):
-        return value
-    value = printable(value) if on_terminal else value.replace("\r", "\n")  # csv would leave a bare CR unquoted
-    return "'" + value if re.match(FORMULA_START, value) else value
+def _csv_text(text: str, on_terminal: bool) -> str:
+    text = printable(text) if on_terminal else text.replace("\r", "\n")  # csv would leave a bare CR unquoted
+    return "'" + text if _FORMULA.match(text) else text
 
 
 @contextmanager
