@@ -40,7 +40,10 @@ def print_table(corpora: Corpora, folder: Path) -> None:
         "149,081 short, of 100,000 items": (corpora.many_items(), "hotels"),
         "149,081 long": (corpora.rated_hotels(), "hotels"),
     }
-    graphaspect.open(folder / "warm.duckdb").ingest(corpora.one_hotel())
+    warm = graphaspect.open(folder / "warm.duckdb")
+    warm.ingest(corpora.one_hotel())
+    for step in (*_queries(warm), *_files(warm, folder)):
+        step.twin()
     columns = []
     for kind, (file, preset) in kinds.items():
         print(kind, file=sys.stderr, flush=True)
@@ -68,7 +71,7 @@ def timings(corpora: Corpora, file: Path, preset: str | None, folder: Path) -> d
     cost = ingest_anew(store.path, file, *(("--preset", preset) if preset else ()))
     note("`ingest`", cost, lambda: twin_store.ingest(file, preset=preset))
     batches = corpora.more(file, 0), corpora.more(file, 1)
-    for steps in (_queries(store), _files(store, folder), _changes(store, folder, *batches)):
+    for steps in (_queries(store), _files(store, folder), _changes(store, folder, preset, *batches)):
         for step in steps:
             note(step.label, run(store.path, *step.arguments), step.twin, step.twin_needs)
     return found
@@ -105,14 +108,14 @@ def _files(store: graphaspect.Store, folder: Path) -> Iterator[Step]:
     yield Step("`export`", ["export", tables, "--overwrite"], lambda: store.export(tables, overwrite=True))
 
 
-def _changes(store: graphaspect.Store, folder: Path, batch: Path, twin_batch: Path) -> Iterator[Step]:
+def _changes(
+    store: graphaspect.Store, folder: Path, preset: str | None, batch: Path, twin_batch: Path
+) -> Iterator[Step]:
     """In an order in which each finds what it needs, and no refit has models to fit again."""
-    labels, twin_labels = (_labels(store, folder, batch) for batch in range(2))
-    language, has_ratings = store.info()["language"], store.info()["with_aspect_ratings"]
+    choice = ["--preset", preset] if preset else ["--auto"]
     yield Step("`refit`", ["refit"], store.refit)
-    yield Step(
-        "`aspects set`", ["aspects", "set", "--language", language], lambda: store.aspects_set(language=language)
-    )
+    yield Step("`aspects set`", ["aspects", "set", *choice], lambda: store.aspects_set(preset=preset, auto=not preset))
+    labels, twin_labels = _labels(store, folder, 0), _labels(store, folder, 1)  # of the aspects as they now are
     yield Step("`label`", ["label", labels], lambda: store.label(twin_labels))
     yield Step(
         "`topics fit`",
@@ -120,7 +123,7 @@ def _changes(store: graphaspect.Store, folder: Path, batch: Path, twin_batch: Pa
         lambda: store.topics_fit(topics=11, sweeps=SWEEPS, name="twin topics"),
     )
     yield Step("`topics show`", ["topics", "show"], store.topics_show)
-    if has_ratings:
+    if store.info()["with_aspect_ratings"]:
         yield Step("`ranker train`", ["ranker", "train", "--name", "ranker"], lambda: store.ranker_train(name="twin"))
         yield Step("`evaluate`", ["evaluate"], store.evaluate)
         yield Step("`ranker drop`", ["ranker", "drop", "ranker"], lambda: store.ranker_drop("twin"), "`ranker train`")
