@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import zlib
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 # Printable ASCII, without what could end the element or look like an address.
 ALPHABET = "".join(character for character in map(chr, range(33, 127)) if character not in "<>@/\"'\\&`")
+ZLIB_HEADER, WINDOW_BYTES = b"\x78\x9c", 2**zlib.MAX_WBITS
+PIECE_BYTES = 2**20  # fixed, so that the number of cores changes no byte
 
 
 def pack(parts: Mapping[str, str | NDArray[Any]]) -> str:
@@ -36,7 +39,20 @@ def pack(parts: Mapping[str, str | NDArray[Any]]) -> str:
             kind, body = "wholes", _varints(part)
         listed.append([name, kind, len(part), len(body), levels])
         bodies.append(body)
-    return _base85(zlib.compress(b"".join([json.dumps(listed).encode(), b"\n", *bodies])))
+    return _base85(_deflated(b"".join([json.dumps(listed).encode(), b"\n", *bodies])))
+
+
+def _deflated(content: bytes) -> bytes:
+    """One zlib stream, whose pieces are deflated side by side. Each may still refer to the end of the one before."""
+
+    def piece(start: int) -> bytes:
+        deflater = zlib.compressobj(wbits=-zlib.MAX_WBITS, zdict=content[max(start - WINDOW_BYTES, 0) : start])
+        ending = zlib.Z_FINISH if start + PIECE_BYTES >= len(content) else zlib.Z_SYNC_FLUSH
+        return deflater.compress(content[start : start + PIECE_BYTES]) + deflater.flush(ending)
+
+    with ThreadPoolExecutor() as threads:
+        pieces = threads.map(piece, range(0, len(content), PIECE_BYTES))
+    return b"".join([ZLIB_HEADER, *pieces, zlib.adler32(content).to_bytes(4)])
 
 
 def _varints(numbers: NDArray[Any]) -> bytes:

@@ -11,8 +11,8 @@ WITH counted AS (
     )
     GROUP BY item_id
 ), by_aspect AS (
-    SELECT item_id, list(cautious_stars ORDER BY aspect) AS cautious, list(own_margin ORDER BY aspect) AS margin,
-           list(mention_stars ORDER BY aspect) AS mentionStars, list(thin::INTEGER ORDER BY aspect) AS thin,
+    SELECT item_id, list(round(cautious_stars, 10) ORDER BY aspect) AS cautious,  -- rounding hides the order of sums
+           list(own_margin ORDER BY aspect) AS margin, list(mention_stars ORDER BY aspect) AS mentionStars, list(thin::INTEGER ORDER BY aspect) AS thin,
            list(COLUMNS('^(stars|low|high|mentions|praised|faulted|voiced)$') ORDER BY aspect)
     FROM _internal.item_stars($selection.arguments) WHERE item_id IN (SELECT unnest($items::VARCHAR[])) GROUP BY item_id
 )

@@ -8,7 +8,7 @@ import pytest
 from report_browser import data_in, text_in
 
 import graphaspect
-from graphaspect.report import contents, items
+from graphaspect.report import contents, items, packing
 from graphaspect.report.names import TITLE, title_of
 
 
@@ -18,6 +18,13 @@ def test_the_command_and_the_api_write_the_same_page(cli, hotels):
     path = hotels.report("b.HTM", prefer={"room": 3, "value": 1}, title="Our shortlist")
     assert path == Path("b.HTM").resolve()
     assert path.read_bytes() == Path("a.html").read_bytes()
+
+
+def test_a_page_deflated_in_other_pieces_holds_the_same(hotels, monkeypatch):
+    whole = text_in(hotels.report("whole.html"))
+    monkeypatch.setattr(packing, "PIECE_BYTES", 999)
+    assert text_in(hotels.report("pieces.html")) == whole
+    assert Path("pieces.html").read_bytes() != Path("whole.html").read_bytes()
 
 
 def test_the_page_names_no_author_and_no_path_even_in_a_kept_column(store, tmp_path):
