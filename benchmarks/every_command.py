@@ -42,7 +42,7 @@ def print_table(corpora: Corpora, folder: Path) -> None:
     }
     warm = graphaspect.open(folder / "warm.duckdb")
     warm.ingest(corpora.one_hotel())
-    for step in (*_queries(warm), *_files(warm, folder)):
+    for step in _steps(warm, corpora, corpora.one_hotel(), "hotels", folder):  # also fills numba's cache
         step.twin()
     columns = []
     for kind, (file, preset) in kinds.items():
@@ -70,11 +70,15 @@ def timings(corpora: Corpora, file: Path, preset: str | None, folder: Path) -> d
     twin_store.path.unlink(missing_ok=True)
     cost = ingest_anew(store.path, file, *(("--preset", preset) if preset else ()))
     note("`ingest`", cost, lambda: twin_store.ingest(file, preset=preset))
-    batches = corpora.more(file, 0), corpora.more(file, 1)
-    for steps in (_queries(store), _files(store, folder), _changes(store, folder, preset, *batches)):
-        for step in steps:
-            note(step.label, run(store.path, *step.arguments), step.twin, step.twin_needs)
+    for step in _steps(store, corpora, file, preset, folder):
+        note(step.label, run(store.path, *step.arguments), step.twin, step.twin_needs)
     return found
+
+
+def _steps(store: graphaspect.Store, corpora: Corpora, file: Path, preset: str | None, folder: Path) -> Iterator[Step]:
+    yield from _queries(store)
+    yield from _files(store, folder)
+    yield from _changes(store, folder, preset, corpora.more(file, 0), corpora.more(file, 1))
 
 
 def _queries(store: graphaspect.Store) -> Iterator[Step]:

@@ -149,6 +149,7 @@ if __name__ == "__main__":
         compileall.compile_dir(Path(package.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         setup = Bench(arguments.data, arguments.folder or Path(scratch), Path(scratch), arguments.repeats)
-        ingest_anew(setup.store, setup.hotels(200, "*"))  # fills numba's cache
+        ingest_anew(setup.store, setup.hotels(200, "*"))  # these two fill numba's cache
+        run(setup.store, "topics", "fit", "--sweeps", 10)
         for name in arguments.only:
             PARTS[name](setup)
