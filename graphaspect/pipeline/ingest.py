@@ -11,6 +11,7 @@ from graphaspect.pipeline.intake import Intake, IntakeOptions
 from graphaspect.pipeline.job import Job
 from graphaspect.pipeline.language_notes import language_notes
 from graphaspect.pipeline.summaries import IngestSummary
+from graphaspect.pipeline.warm_up import warming_up
 from graphaspect.readers import Input
 from graphaspect.store import aspect_tables, languages, reviews
 from graphaspect.store.database import Database
@@ -30,9 +31,10 @@ def ingest(
     check_aspects(job.database, aspects, language)
     with reviews.retirements(job.database) as retired:
         intake, summaries = Intake(job.database, options, retired, language_given(language, aspects)), []
-        for done, file in enumerate(files):
-            job.progress("Reading", done, len(files))
-            summaries.append(intake.add(file))
+        with warming_up(not dry_run and not job.database.setting("analysed")):  # later files may bring nothing new
+            for done, file in enumerate(files):
+                job.progress("Reading", done, len(files))
+                summaries.append(intake.add(file))
         job.progress("Reading", len(files), len(files))
         new = reviews.unanalysed(job.database)
         refitted, notes = (False, []) if dry_run else analyse(job, retired, aspects, language)

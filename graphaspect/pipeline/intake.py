@@ -7,7 +7,6 @@ from graphaspect import readers
 from graphaspect.errors import GraphAspectError
 from graphaspect.pipeline.summaries import FileSummary
 from graphaspect.pipeline.versions import VersionChoice
-from graphaspect.pipeline.warm_up import warming_up
 from graphaspect.store import reviews
 from graphaspect.store.database import Database
 from graphaspect.store.identity.matches import UnclearIds
@@ -39,8 +38,7 @@ class Intake:
     def add(self, given: readers.Input) -> FileSummary:
         with readers.read(given, self._options, reviews.sources(self._database)) as reading:
             preview = reviews.preview(self._database, reading.file)
-            with warming_up(0 if self._database.setting("analysed") else reading.rows):
-                merged = self._merge(given, reading) if preview else Merged(Counter(), None, [], False, 0, 0)
+            merged = self._merge(given, reading) if preview else Merged(Counter(), None, [], False, 0, 0)
         if merged.new_ratings and reading.scale_doubt:
             raise GraphAspectError(reading.scale_doubt)
         if merged.new_ratings and merged.other_scale and not self._options.scale:

@@ -1,17 +1,16 @@
-"""Loads the analysis on a spare thread while DuckDB, which needs no GIL, merges a large file."""
+"""Loads the analysis on a spare thread while DuckDB, which needs no GIL, reads and merges the files."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib import import_module
 
-FEWEST_ROWS = 50_000  # whose merge takes about half a second; with fewer there is no wait to fill
-
 
 @contextmanager
-def warming_up(rows: int) -> Iterator[None]:
+def warming_up(is_needed: bool) -> Iterator[None]:
     with ThreadPoolExecutor(1) as spare:
-        if rows >= FEWEST_ROWS:
+        if is_needed:
+            import_module("numpy.ma")  # both threads need it, and must not find it half imported
             spare.submit(_load)  # should it fail, the analysis fails again and says why
         yield
 

@@ -110,8 +110,9 @@ def coverage(database: Database, selection: Selection) -> tuple[int, float]:
     """How many of the selected reviews are long enough to name an aspect, and the share of their sentences that do."""
     query = """
         WITH long AS (SELECT review_id FROM _internal.reviews WHERE $selection AND is_read AND size > $terse),
-        covered AS (SELECT DISTINCT review_id, position FROM _internal.mentions SEMI JOIN long USING (review_id))
-        SELECT (SELECT count(*) FROM long), (SELECT count(*) FROM covered)
+        -- A sentence's weights add up to 1.
+        covered AS (SELECT round(coalesce(sum(weight), 0)) FROM _internal.mentions SEMI JOIN long USING (review_id))
+        SELECT (SELECT count(*) FROM long), (FROM covered)
                / greatest((SELECT count(*) FROM _internal.sentences SEMI JOIN long USING (review_id)), 1)"""
     ((count, share),) = database.rows(query, selection=selection, terse=TERSE_BYTES)
     return count, share
