@@ -22,6 +22,7 @@ def estimate_reviews(job: Job, scorer: Scorer, selection: Selection, model: Esti
     ratings = star_tables.ratings(database, selection)
     text, arrival_order = gather_evidence(_write_mentions(job, scorer, selection), ratings["review_id"])
     job.progress("Estimating stars", 0, 1)
+    database.give_back_memory()
     evidence = Evidence(text, ratings["overall"], ratings["given"], ratings["item"], ratings["author"])
     history = History(**star_tables.history(database, selection)) if model else History.empty(aspects)
     model = model or fit_estimator(evidence, job.workers.map)

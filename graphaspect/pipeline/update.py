@@ -71,6 +71,7 @@ def refit(job: Job) -> None:
     aspect_tables.match_rating_names(database, ALL, job.aspects.rated_as)
     star_tables.clear(database)
     analyser, graphs = _count_anew(job)
+    database.give_back_memory()
     begun = begin_ngrams(job, analyser)  # it keeps the workers busy while the links are written
     words = word_graph.weigh_anew(job, analyser, graphs)
     label_upkeep.follow_sentences(job)

@@ -35,14 +35,15 @@ class Database:
         self.connection.close()
 
     def limit(self, threads: int | None = None) -> None:
-        """DuckDB would take most of the machine's memory, mainly to keep blocks that it won't read again.
-
-        Setting the limit also makes it give back to the system what it has freed.
-        """
+        """DuckDB would take most of the machine's memory, mainly to keep blocks that it won't read again."""
         if threads:
             self.run("SET threads = $threads", threads=threads)
         megabytes = max(900, 250 * self.value("SELECT current_setting('threads')"))
         self.run(f"SET memory_limit = '{megabytes}MB'")
+
+    def give_back_memory(self) -> None:
+        """Setting its limit makes DuckDB return to the system what the process has freed, numpy's arrays too."""
+        self.limit()
 
     def run(self, query: str, **arguments: Any) -> DuckDBPyConnection:
         """Run one or more statements, each with the `$arguments` that it names. The last one gives the result."""

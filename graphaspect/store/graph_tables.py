@@ -9,7 +9,7 @@ from graphaspect.store import aspect_tables, transfer_tables
 from graphaspect.store.database import Database
 from graphaspect.store.selection import Selection, Table
 
-WRITTEN_AT_ONCE = 4_000_000  # links
+WRITTEN_AT_ONCE = 8 * 122_880  # links: whole row groups, which DuckDB compresses side by side
 TERMS_AT_ONCE = 100_000  # whose weights are written
 
 

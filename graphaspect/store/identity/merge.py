@@ -88,7 +88,7 @@ def merge(database: Database, batch: Batch, retired: Table) -> Merged:
             reviews.retire(database, Selection(among=arrivals), retired)
             database.run(_step("segments"), outcomes=outcomes)
         database.run(_step("merge"), **given, arrivals=arrivals, outcomes=outcomes, fingerprints=fingerprints)
-    database.limit()  # the analysis needs the memory that those tables took
+    database.give_back_memory()  # the analysis needs the memory that those tables took
     moves = sorted((names[former], names[to]) for to, former in placed.links if to in names and former in names)
     moves = moves if batch.has_items or len(moves) == 1 else []
     return Merged(Counter(counts), item, moves, placed.reused_ids, new_ratings, other_scale)
