@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
+from graphaspect.errors import GraphAspectError
 from graphaspect.runtime.arrays import Ints
 from graphaspect.runtime.kernel import kernel
 from graphaspect.text.phrases import NO_MATCH
 from graphaspect.text.seeds import Terms
 
 FEWEST_FOLDED = 30_000_000  # links that wait before they are added to the sum; it bounds memory, and changes no result
+MOST_LINKS = 2**31 - 1  # which 32-bit places can address
 
 
 def sentence_terms(terms: Ints, sentence_bounds: Ints, term_count: int) -> csr_array:
@@ -60,8 +62,13 @@ class LinkSum:
         if self._used + links.nnz > len(self._counts):
             size = max(int(rows.max(initial=-1)) for rows, _, _ in self._runs) + 1
             so_far = self.total(size)
+            if (needed := so_far.nnz + links.nnz) > MOST_LINKS:
+                raise GraphAspectError(
+                    f"These reviews link over {MOST_LINKS:,} pairs of words, which is more than a store can weigh. "
+                    "Split them among several stores."
+                )
             # Room for a fair share of the sum keeps the work linear.
-            self._clear(so_far.nnz + links.nnz + max(so_far.nnz // 2, FEWEST_FOLDED))
+            self._clear(min(needed + max(so_far.nnz // 2, FEWEST_FOLDED), MOST_LINKS))
             self.add(so_far, np.arange(size, dtype=np.int32))
         own = slice(self._used, self._used + links.nnz)
         _renumber(links.indices, ids, self._partners[own])

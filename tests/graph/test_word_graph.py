@@ -11,6 +11,7 @@ from nltk.stem import PorterStemmer
 from nltk.tokenize.punkt import PunktSentenceTokenizer
 from scipy.sparse import csr_array
 
+from graphaspect import GraphAspectError
 from graphaspect.graph import cascade, links
 from graphaspect.graph.sentences import revise
 from graphaspect.text.phrases import COVERED, NO_MATCH
@@ -107,6 +108,13 @@ def test_a_cascade_worked_out_by_hand(store):
 def test_revision_keeps_each_next_weight_within_a_tenth_of_the_one_before():
     weights = np.array([[0.30, 0.28, 0.26, 0.16], [0.1, 0.6, 0.15, 0.15], [0, 0, 0, 0]])
     assert revise(weights) == pytest.approx(np.array([[30 / 84, 28 / 84, 26 / 84, 0], [0, 1, 0, 0], [0, 0, 0, 0]]))
+
+
+def test_more_links_than_can_be_addressed_are_refused_and_leave_no_store(store, monkeypatch):
+    monkeypatch.setattr(links, "MOST_LINKS", 100)
+    with pytest.raises(GraphAspectError, match="over 100 pairs of words"):
+        store.ingest(random_reviews(0), aspects=SEEDS)
+    assert not store.path.exists()
 
 
 def test_links_add_up_over_shards_as_plain_counting_does(monkeypatch):
