@@ -34,7 +34,7 @@ def label(job: Job, rows: list[LabelRow]) -> LabelSummary:
     was_stale = database.setting("needs_refit") or database.setting("changed")
     label_tables.replace(database, after.values())
     with label_tables.mentions_now(database) as mentions:
-        refit(job)
+        refit(job, same_text=not was_stale)
         other_aspects, other_opinions = label_tables.count_changes(database, mentions)
     outcomes = [(before.get(target), new) for target, new in given.labels.items() if new]
     scorer = stored_scorer(database) if len(after) >= FEWEST_LABELS_MEASURED else None

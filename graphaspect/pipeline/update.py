@@ -60,12 +60,16 @@ def update(job: Job, retired: Table, *, erase: bool = False) -> bool:
     return False
 
 
-def refit(job: Job) -> None:
-    """Derive every table from the stored reviews alone, as a single ingest of them would."""
+def refit(job: Job, *, same_text: bool = False) -> None:
+    """Derive every table from the stored reviews alone, as a single ingest of them would.
+
+    `same_text` says that the reviews and aspects are those of the last fit, so the encoder would teach nothing new.
+    """
     job.begin_long_work()
     settle_languages(job)
     borrow_seeds(job.database, job.aspects)
-    transfer.carry_over(job)
+    if not same_text or transfer.has_more_to_carry(job):
+        transfer.carry_over(job)
     database, total = job.database, reviews.count(job.database)
     reviews.drop_empty_items(database)
     aspect_tables.match_rating_names(database, ALL, job.aspects.rated_as)

@@ -95,6 +95,17 @@ def test_neither_threads_nor_the_order_of_arrival_change_what_is_taught(mixed):
     assert tables(other, TAUGHT) == tables(mixed, TAUGHT)
 
 
+def test_labels_need_the_encoder_only_once_the_reviews_have_changed(mixed):
+    steps, taught = set(), tables(mixed, TAUGHT)
+    store = graphaspect.open(mixed.path, progress=lambda label, *_: steps.add(label))
+    store.label([{"text": "La sopa llegó fría.", "aspect": "food"}])
+    assert "Scoring sentences" in steps and "Learning languages" not in steps
+    assert tables(store, TAUGHT) == taught
+    store.ingest([{"item": MIXED[0].get("item"), "text": "El camarero fue muy amable con nosotros toda la noche."}])
+    store.label([{"text": "La sopa llegó fría.", "aspect": "service"}])
+    assert "Learning languages" in steps
+
+
 def test_a_batch_in_a_new_language_is_read(mixed):
     text = "Kelner był bardzo miły, a obsługa szybka i uprzejma."
     mixed.ingest([{"id": "new", "item": "A", "text": text}])
