@@ -156,8 +156,8 @@ def test_the_first_aspect_ratings_are_learned_from_at_once(hotels):
     assert [hotels.ingest(rated(*batch)).refitted for batch in ((0, 6), (6, 6), (12, 6))] == [False, True, False]
 
 
-def test_loading_the_analysis_beside_the_merge_changes_no_table(hotels, example_file, monkeypatch):
-    monkeypatch.setattr("graphaspect.pipeline.warm_up.FEWEST_ROWS", 1)
-    warmed = graphaspect.open("warmed.duckdb")
-    warmed.ingest(example_file, preset="hotels")
-    assert contents(warmed) == contents(hotels)
+def test_a_failure_to_load_the_analysis_ahead_changes_no_table(hotels, example_file, monkeypatch):
+    monkeypatch.setattr("graphaspect.pipeline.warm_up._load", lambda: 1 / 0)
+    unwarmed = graphaspect.open("unwarmed.duckdb")
+    unwarmed.ingest(example_file, preset="hotels")
+    assert contents(unwarmed) == contents(hotels)
