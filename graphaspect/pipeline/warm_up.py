@@ -16,5 +16,7 @@ def warming_up(is_needed: bool) -> Iterator[None]:
 
 
 def _load() -> None:
+    # The package before its modules: a reader may import one of them meanwhile, and the two locks must not cross.
+    text = import_module("graphaspect.text")
     import_module("graphaspect.pipeline.update")
-    import_module("graphaspect.text").parse([""])  # numba and NLTK load most of themselves on first use
+    text.parse([""])  # numba and NLTK load most of themselves on first use
