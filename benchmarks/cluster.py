@@ -5,11 +5,13 @@ no number of workers takes away. Unless `--scheduler` is given, two workers are 
 """
 
 import argparse
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from time import process_time
+from unittest.mock import patch
 
 import duckdb
 from distributed import Client, LocalCluster
@@ -26,10 +28,10 @@ def cluster_at(address: str | None) -> Iterator[Client]:
         with Client(address) as client:
             yield client
     else:
-        with (
-            LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as own,
-            Client(own) as client,
-        ):
+        # Dask puts its workers' allocator settings in our environment, where they would slow the commands that we time.
+        with patch.dict(os.environ):
+            own = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0")
+        with own, Client(own) as client:
             yield client
 
 
