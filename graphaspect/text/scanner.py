@@ -132,9 +132,8 @@ def _scan_all(characters: Characters, traits: Codes) -> tuple[Scan, KeyIndex]:
     keys, starts, stops, marks = (values[:count] for values in tokens)
     bounds, sentence_starts, sentence_stops = sentences[: review_bounds[-1] + 1].T.copy()
     words = KeyIndex(keys)
-    return Scan(
-        words.indices, starts, stops, marks, bounds, sentence_starts[:-1], sentence_stops[:-1], review_bounds
-    ), words
+    found = Scan(words.indices, starts, stops, marks, bounds, sentence_starts[:-1], sentence_stops[:-1], review_bounds)
+    return found, words
 
 
 def _without_boundaries(found: Scan, documents: list[str]) -> Scan:
@@ -236,7 +235,10 @@ def _scan(
     sentences: Ints,
     review_bounds: Ints,
 ) -> int:
-    """Fill the last six arrays and return the number of tokens. `codes` to `hashes` are room for one document."""
+    """Fill the last six arrays and return the number of tokens.
+
+    `codes` to `hashes` are room for one document. `powers` has those of `_FACTORS`, a row for each place in it.
+    """
     count = sentence = ascii_read = others_read = 0
     for document in range(len(lengths)):
         size = lengths[document]
