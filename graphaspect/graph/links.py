@@ -7,8 +7,8 @@ from scipy.sparse import csc_array, csr_array
 
 from graphaspect.errors import GraphAspectError
 from graphaspect.runtime.arrays import Ints
+from graphaspect.runtime.gather import gather
 from graphaspect.runtime.kernel import kernel
-from graphaspect.text.phrases import NO_MATCH
 from graphaspect.text.seeds import Terms
 
 FEWEST_FOLDED = 30_000_000  # links that wait before they are added to the sum; it bounds memory, and changes no result
@@ -38,12 +38,11 @@ class TermCounts:
 
 def count_terms(terms: Terms, sentence_bounds: Ints) -> TermCounts:
     """A seed phrase is a node beside its words, which leaves the links between stems as they would be without it."""
-    size, most = len(terms.keys), 2 * len(terms.of_tokens) + 1
+    size, most = len(terms.keys), 2 * len(terms.tokens) + 1
     tallies, stamps = np.zeros((2, size + 1), np.int32), np.full((2, size + 1), -1, np.int32)
     held, ends, unsorted = np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most, np.int32)
-    count = _hold(
-        terms.of_tokens, terms.of_matches, terms.matches, sentence_bounds, stamps, tallies, unsorted, held, ends
-    )
+    tokens = terms.of_tokens(), terms.of_matches(), terms.uncovered()
+    count = _hold(*tokens, sentence_bounds, stamps, tallies, unsorted, held, ends)
     later = np.arange(1, count + 1, dtype=np.int32)  # each term of a sentence is linked to those after it
     links = _sum_of_runs(held[:count], later, ends[:count], held, np.ones(count, np.int32), size)
     return TermCounts(tallies[0, 1:], tallies[1, 1:], links)
@@ -71,8 +70,7 @@ class LinkSum:
             self._clear(min(needed + max(so_far.nnz // 2, FEWEST_FOLDED), MOST_LINKS))
             self.add(so_far, np.arange(size, dtype=np.int32))
         own = slice(self._used, self._used + links.nnz)
-        _renumber(links.indices, ids, self._partners[own])
-        self._counts[own], self._used = links.data, own.stop
+        self._partners[own], self._counts[own], self._used = gather(ids, links.indices), links.data, own.stop
         self._runs.append(np.array([ids, own.start + links.indptr[:-1], own.start + links.indptr[1:]], np.int32))
 
     def total(self, size: int) -> csr_array:
@@ -103,7 +101,7 @@ def _sum_of_runs(rows: Ints, starts: Ints, stops: Ints, partners: Ints, counts: 
 def _hold(
     stems: Ints,
     seeds: Ints,
-    matches: Ints,
+    uncovered: Ints,
     bounds: Ints,
     stamps: Ints,
     tallies: Ints,
@@ -123,9 +121,9 @@ def _hold(
                 unsorted[np.uint32(found)] = term
                 found += stamps[0, np.uint32(term + 1)] != sentence
                 stamps[0, np.uint32(term + 1)] = sentence
-            uncovered = np.uint32((stems[at] if matches[at] == NO_MATCH else seeds[at]) + 1)
-            tallies[1, uncovered] += stamps[1, uncovered] != sentence
-            stamps[1, uncovered] = sentence
+            column = np.uint32(uncovered[at] + 1)
+            tallies[1, column] += stamps[1, column] != sentence
+            stamps[1, column] = sentence
         for place in range(found):
             term, rank = unsorted[place], 0
             for other in range(found):
@@ -134,12 +132,6 @@ def _hold(
             tallies[0, np.uint32(term + 1)] += 1
         count += found
     return count
-
-
-@kernel()
-def _renumber(terms: Ints, ids: Ints, renumbered: Ints) -> None:
-    for at in range(len(terms)):
-        renumbered[at] = ids[np.uint32(terms[at])]
 
 
 @kernel()

@@ -11,14 +11,11 @@ WORDS_AN_ASPECT = 10
 LEARNED_WEIGHT = 0.3  # on an aspect, from which a word is shown as learned
 FREQUENCY_POWER = 0.1  # how much a word's frequency counts beside its weight
 
-# A review's sentences that mention any aspect are counted as bits, in a third of the time that DISTINCT takes.
+# A sentence's weights add up to 1, so their sum counts the sentences that mention any aspect.
 _COUNTS = """
     SELECT aspect, coalesce(sentences, 0) AS sentences, coalesce(reviews, 0)::BIGINT AS reviews,
            coalesce(sentences, 0) / $total AS share,
-           (SELECT coalesce(sum(bit_count(positions)), 0) FROM (
-               SELECT bit_or(1::BIGINT << position % 62) AS positions
-               FROM _internal.mentions GROUP BY review_id, position // 62
-           )) / $total AS share_of_any, origin
+           (SELECT round(coalesce(sum(weight), 0)) FROM _internal.mentions) / $total AS share_of_any, origin
     FROM _internal.aspects
     LEFT JOIN (SELECT aspect_id, count(*) AS sentences FROM _internal.mentions GROUP BY ALL) USING (aspect_id)
     LEFT JOIN (SELECT aspect_id, sum(mentions) AS reviews FROM _internal.item_totals GROUP BY ALL) USING (aspect_id)

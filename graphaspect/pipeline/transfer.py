@@ -87,7 +87,7 @@ def carried_aspects(job: Job, preset: Aspects, sample: Sample) -> Aspects:
 
 
 def carry_over(job: Job) -> None:
-    """Each refit calls it. Without the encoder, what it taught earlier stays."""
+    """A refit calls it. Without the encoder, what it taught earlier stays."""
     if not (counts := languages_to_carry(job)):
         return
     from graphaspect.transfer.carrying import carry, shares_of_work, with_lent_seeds

@@ -9,6 +9,7 @@ from graphaspect.runtime.arrays import Ints, Mask, Places
 from graphaspect.runtime.kernel import kernel
 
 Value = TypeVar("Value", bound=np.generic)
+Index = TypeVar("Index", bound=np.signedinteger)
 
 
 def gather(table: NDArray[Value], indices: Ints) -> NDArray[Value]:
@@ -23,7 +24,7 @@ def places_where(table: Mask, indices: Ints) -> Places:
     return np.flatnonzero(gather(table, indices)) if table.any() else np.zeros(0, np.intp)
 
 
-def runs(starts: Ints, sizes: Ints) -> Ints:
+def runs(starts: NDArray[Index], sizes: NDArray[Index]) -> NDArray[Index]:
     """The indices of these runs, one run after the other."""
     indices = np.repeat(starts - (np.cumsum(sizes, dtype=np.int32) - sizes), sizes)
     indices += np.arange(len(indices), dtype=np.int32)

@@ -8,9 +8,8 @@ from functools import cache
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
-Codes = NDArray[np.uint32]
+from graphaspect.runtime.arrays import Codes
 
 # Kinds of character. The first four make up words; a segmenter has found where those of unspaced scripts end.
 LOWER, UPPER, UNSPACED, DIGIT, SYMBOL = range(5)
@@ -53,7 +52,8 @@ class Characters:
         traits, kinds = _known_traits(replaced), dict(replaced)
         codes = np.append(self.others[self.others > 127], np.arange(128, dtype=np.uint32))
         for code in np.unique(codes[traits[codes] == 0]).tolist():
-            kind = kinds.get(kind := _kind(chr(code)), kind)
+            own = _kind(chr(code))
+            kind = kinds.get(own, own)
             traits[code] = ord("'" if kind == APOSTROPHE else chr(code).lower()[0]) << KIND_BITS | kind
         return traits
 

@@ -92,12 +92,10 @@ class Language:
         stems, facts = list[str](), list[int]()
         for spelling in spellings:
             is_word = len(spelling) <= LONGEST_STEMMED_WORD and any(map(str.isalpha, spelling))
-            stem, key = self._stem(spelling) if is_word else spelling, key_of(spelling)
-            stem = spelling if stem == spelling else stem  # one string for both
-            stem_key = key if stem is spelling and self.code == "en" else term_key(stem, self.code)
+            stem = self._stem(spelling) if is_word else spelling
             flags = (self._flags.of(spelling) or STRETCHED * bool(_THRICE.search(spelling))) if is_word else STOP
-            stems.append(stem)
-            facts += key, stem_key, flags, self._tenths(spelling)
+            stems.append(spelling if stem == spelling else stem)  # one string for both
+            facts += key_of(spelling), term_key(stem, self.code), flags, self._tenths(spelling)
         known, total = len(self._index.keys), len(self._index.keys) + len(keys)
         if total > len(self._facts):
             self._facts = np.pad(self._facts, ((0, total), (0, 0)))

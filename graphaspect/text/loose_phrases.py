@@ -8,6 +8,7 @@ import numpy as np
 
 from graphaspect.runtime.arrays import Ints, Mask
 from graphaspect.runtime.kernel import kernel
+from graphaspect.text.characters import code_points
 from graphaspect.text.keys import key_of
 from graphaspect.text.parsing import Parsed
 from graphaspect.text.phrases import COVERED, Phrases, last_tokens
@@ -38,7 +39,7 @@ class _InsideWords(Phrases):
 
     def match(self, text: Parsed) -> Ints:
         matches, sizes = super().match(text), np.fromiter(map(len, text.spellings), np.int32, len(text.spellings))
-        codes = np.frombuffer("".join(text.spellings).encode("utf-32-le"), np.uint32)
+        codes = code_points("".join(text.spellings))
         alphabet, letters = np.unique(codes, return_inverse=True)
         keys = np.array([key_of(chr(code)) for code in alphabet.tolist()], np.int64)
 

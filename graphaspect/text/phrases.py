@@ -5,16 +5,13 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from graphaspect.runtime.arrays import Bytes, Ints, Keys, Places
+from graphaspect.runtime.arrays import Bytes, Codes, Ints, Keys, Places
 from graphaspect.runtime.gather import gather
 from graphaspect.runtime.kernel import kernel
 from graphaspect.text.keys import KeyIndex, chain, key_of, slot_of
 from graphaspect.text.parsing import Parsed
 from graphaspect.text.scanner import AFTER_BREAK, AFTER_PAUSE
-
-Codes = NDArray[np.uint32]
 
 NO_MATCH, COVERED = -1, -2
 _BY_SPELLING = 0x5BD1E995  # keeps a spelling's key apart from that of the same letters as a stem

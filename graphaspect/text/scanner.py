@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from graphaspect.runtime.arrays import Bytes, Ints, Keys, Mask, Places
+from graphaspect.runtime.arrays import Bytes, Codes, Ints, Keys, Mask, Places
 from graphaspect.runtime.kernel import kernel
 from graphaspect.text.characters import (
     APOSTROPHE,
@@ -25,7 +25,6 @@ from graphaspect.text.characters import (
     UNSPACED,
     UPPER,
     Characters,
-    Codes,
     code_points,
     with_emoji,
 )

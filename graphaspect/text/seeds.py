@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -26,19 +25,17 @@ class Terms:
     of_words: Ints  # each distinct token's stem, or -1 for a stop word
     of_entries: Ints  # each entry's seed or -1, and then a -1 for each of the two negative kinds of match
 
-    @cached_property
     def of_tokens(self) -> Ints:
         """Each token's stem, or -1 for a stop word."""
         return gather(self.of_words, self.tokens)
 
-    @cached_property
     def of_matches(self) -> Ints:
         """Each token's seed, or -1."""
         return gather(self.of_entries, self.matches)
 
     def uncovered(self) -> Ints:
         """Each token's term, where a seed phrase takes the place of its words."""
-        terms, matched = gather(self.of_words, self.tokens), np.flatnonzero(self.matches != NO_MATCH)
+        terms, matched = self.of_tokens(), np.flatnonzero(self.matches != NO_MATCH)
         terms[matched] = self.of_entries[self.matches[matched]]
         return terms
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphaspect.runtime.arrays import Doubles, Mask, Places
+from graphaspect.runtime.gather import runs
 from graphaspect.text.keys import KeyIndex
 from graphaspect.themes.clauses import Clauses
 from graphaspect.themes.cues import Matches
@@ -163,7 +164,7 @@ class Namer:
         own, wanted = (clauses.of_tokens[tokens] for tokens in (judging, self._matches.firsts))
         starts, stops = (np.searchsorted(own, wanted, side) for side in ("left", "right"))
         rows = np.repeat(np.arange(len(wanted)), stops - starts)
-        tokens = judging[np.arange(len(rows)) + (stops - np.cumsum(stops - starts))[rows]]
+        tokens = judging[runs(starts, stops - starts)]
         near = np.abs(tokens - self._matches.firsts[rows]) <= LONGEST_PHRASE + 2
         phrases = self._phrases(Matches(self._matches.themes[rows], tokens, tokens).where(near), LONGEST_PART)
         is_bare = roles.is_quality[phrases.tokens].any(axis=1) & (phrases.is_content.sum(axis=1) < 2)

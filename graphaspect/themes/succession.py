@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphaspect.runtime.arrays import Ints, Keys, Places
+from graphaspect.runtime.gather import runs
 from graphaspect.text import STOP, parse
 from graphaspect.themes.clauses import Clauses
 from graphaspect.themes.cues import Cues, sentences_of
@@ -56,7 +57,7 @@ def succeed(found: Themes, former: Former, clauses: Clauses) -> tuple[Themes, In
 def _still_describes(name: str, new_name: str, sentences: Ints, clauses: Clauses) -> bool:
     starts, stops = clauses.text.sentence_bounds[sentences], clauses.text.sentence_bounds[sentences + 1]
     rows = np.repeat(np.arange(len(sentences)), stops - starts)
-    words = clauses.text.tokens[np.arange(len(rows)) + (stops - np.cumsum(stops - starts))[rows]]
+    words = clauses.text.tokens[runs(starts, stops - starts)]
     support, new_support = (
         _support(own, clauses.text.spelling_keys[words], clauses.keys[words], rows, clauses.language)
         for own in (name, new_name)
